@@ -1,0 +1,1 @@
+"""The catalogue: one short module a topic, grouped by chapter."""

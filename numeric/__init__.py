@@ -1,0 +1,1 @@
+"""NumPy functions for the catalogue's results."""

@@ -1,0 +1,1 @@
+"""Derive, compile and check the algebra of pattern recognition, at any size."""

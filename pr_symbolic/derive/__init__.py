@@ -1,0 +1,1 @@
+"""Rules that compute the next line, and the derivations made of them."""

@@ -1,0 +1,1 @@
+"""The kernel: refute, then prove. It alone gives verdicts."""

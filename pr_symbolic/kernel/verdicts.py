@@ -1,0 +1,54 @@
+"""What the kernel can say about a statement."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from ..tree import Node, ShapeError, Symbol
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    TESTED = "tested"
+    WRONG = "wrong"
+    ASSUMED = "assumed"
+    CITED = "cited"
+    UNDECIDED = "undecided"
+    UNREADABLE = "unreadable"
+
+    @property
+    def passed(self) -> bool:
+        """The statement was checked, and it held."""
+        return self in (Verdict.PROVED, Verdict.TESTED)
+
+
+Scalar = Fraction | str
+"""An exact number, or the digits of a rounded one: enough of them to tell the two sides apart."""
+
+Value = Scalar | tuple[tuple[Scalar, ...], ...]
+"""A scalar, or the rows of a matrix."""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that satisfy the givens, sizes first, and the two sides of a relation that fails there.
+
+    A member of a family is listed on its own, with numbers for its indices.
+    `notes` describe what is not a number, such as the function that stood in for an unknown one.
+    """
+
+    values: tuple[tuple[Symbol, Value], ...]
+    left: Value
+    right: Value
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A verdict with its grounds: the conditions of a pass, the evidence for `wrong`, the reason for `undecided`."""
+
+    verdict: Verdict
+    conditions: tuple[Node, ...] = ()
+    counterexample: Counterexample | None = None
+    clash: ShapeError | None = None
+    reason: str = ""
