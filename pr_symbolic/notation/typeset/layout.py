@@ -211,7 +211,7 @@ class Layout:
                 below = row(self(variable), sign(r"\to"), target)
                 return row(b.Script(operator_name("lim"), below), b.SPACE, self(body, Level.PRODUCT))
             case n.Integral(body, variable, lower, upper):
-                head = b.Script(glyph(r"\int"), *(self.script(end) for end in (lower, upper) if end is not None))
+                head = b.Script(glyph(r"\int"), lower and self.script(lower), upper and self.script(upper))
                 return row(head, b.SPACE, self._closed(body), b.THIN, plain("d"), self(variable))
             case n.At(body, variable, value):
                 return b.Script(fenced(self(body, Level.PRODUCT), " |"), row(self(variable), sign("="), self(value)))
@@ -293,8 +293,8 @@ class Layout:
                 rows = (entries[start : start + width] for start in range(0, len(entries), width))
                 return b.Grid("bmatrix", tuple(tuple(map(self, cells)) for cells in rows))
             case n.Table(row_index, column_index, shape, body):
-                indices = [self(i) for i, size in zip((row_index, column_index), shape, strict=True) if size != n.ONE]
-                return b.Script(fenced(self(body), "[]"), index_list(indices))
+                axes = [self(i) for i, size in zip((row_index, column_index), shape, strict=True) if size != n.ONE]
+                return b.Script(fenced(self(body), "[]"), index_list(axes))
         raise TypeError(f"no layout for {type(node).__name__}")
 
 

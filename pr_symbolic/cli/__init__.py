@@ -1,0 +1,53 @@
+"""The command line. Each module in `commands` is one command, and imports the engine only when it runs."""
+
+import errno
+import io
+import pkgutil
+import sys
+from importlib import import_module
+
+import click
+
+from .. import __version__
+from ..tree import PrSymbolicError
+from . import commands
+
+_INTERRUPTED = 130
+
+
+class CouldNotRun(click.ClickException):
+    """Exit status 1 is kept for a verdict."""
+
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in (names := self.list_commands(ctx)):
+            raise click.UsageError(f"No such command {cmd_name!r}. The commands are {', '.join(names)}.", ctx)
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except PrSymbolicError as error:
+            raise CouldNotRun(str(error)) from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # Click ends quietly when the reader of its output has gone.
+            raise CouldNotRun(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="pr-symbolic")
+def main() -> None:
+    """Derive, compile and check the algebra of pattern recognition, at any size."""
+    # A pipe on Windows would otherwise have no Greek letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")

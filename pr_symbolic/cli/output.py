@@ -1,0 +1,62 @@
+"""Where a command's output goes, and in which format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from ..files import write_atomically
+
+if TYPE_CHECKING:
+    from ..derive.derivation import Derivation
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+_SUFFIXES = {
+    ".txt": "text", ".tex": "latex", ".md": "markdown", ".html": "html", ".htm": "html", ".json": "json",
+    ".pdf": "pdf", ".py": "numpy",
+}  # fmt: skip
+_FORMATS = tuple(dict.fromkeys(_SUFFIXES.values()))
+
+
+def emit(content: str | bytes, path: Path | None) -> None:
+    """Writes to the file, or to standard output if there is none or it is `-`."""
+    if path is None or str(path) == "-":
+        click.echo(content, nl=False)
+    else:
+        write_atomically(path, content)
+
+
+def output_options(function: Function) -> Function:
+    """Adds `--format` and `--output`, for a command that prints derivations."""
+    path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+    function = click.option("-o", "--output", type=path, help="Write to FILE. Its suffix chooses the format.")(function)
+    return click.option("--format", "form", type=click.Choice(_FORMATS), help="The default is text.")(function)
+
+
+def chosen_format(form: str | None, output: Path | None) -> str:
+    """Call it before the work is done, so that a slip in the options costs no time."""
+    implied = _SUFFIXES.get(output.suffix.lower()) if output else None
+    if output is None or str(output) == "-":
+        if form == "pdf":
+            raise click.UsageError("A PDF needs a file: add -o FILE.pdf.")
+    elif form is None and implied is None and output.suffix:
+        raise click.UsageError(f"No format has the suffix {output.suffix}. Use {', '.join(_SUFFIXES)}, or --format.")
+    return form or implied or "text"
+
+
+def emit_derivations(derivations: Sequence[Derivation], form: str, output: Path | None) -> None:
+    """Exits with status 1 if a step is wrong, once the page that shows it has been written."""
+    from ..render.formats import render
+
+    if form == "text" and output is None:
+        from ..render.terminal import show
+
+        show(derivations)
+    else:
+        emit(render(derivations, form), output)
+    if any(step.verdict == "wrong" for derivation in derivations for step in derivation.steps):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,1 @@
+"""Derivations and reports, as pages for people."""
