@@ -52,7 +52,9 @@ def emit_derivations(derivations: Sequence[Derivation], form: str, output: Path 
     """Exits with status 1 if a step is wrong, once the page that shows it has been written."""
     from ..render.formats import render
 
-    if form == "text" and output is None:
+    if form == "numpy":
+        emit(_numpy_module(derivations), output)
+    elif form == "text" and output is None:
         from ..render.terminal import show
 
         show(derivations)
@@ -60,3 +62,11 @@ def emit_derivations(derivations: Sequence[Derivation], form: str, output: Path 
         emit(render(derivations, form), output)
     if any(step.verdict == "wrong" for derivation in derivations for step in derivation.steps):
         raise click.exceptions.Exit(1)
+
+
+def _numpy_module(derivations: Sequence[Derivation]) -> str:
+    from ..codegen import to_numpy
+
+    if len(derivations) != 1:
+        raise click.UsageError("The numpy format takes one derivation.")
+    return to_numpy(derivations[0]).source

@@ -32,15 +32,15 @@ def write_latex(box: b.Box) -> str:
         case b.Glyph() | b.Sign():
             return box.latex
         case b.Row(items):
-            return concatenate(map(write_latex, items))
+            return _concatenate(map(write_latex, items))
         case b.Fence(opening, inner, closing) if _stretches(box):
             return rf"\left{opening.latex} {write_latex(inner)} \right{closing.latex}"
         case b.Fence(opening, inner, closing):
-            return concatenate([opening.latex, write_latex(inner), closing.latex])
+            return _concatenate([opening.latex, write_latex(inner), closing.latex])
         case b.Ratio(top, bottom):
             return rf"\frac{{{write_latex(top)}}}{{{write_latex(bottom)}}}"
         case b.Script(base):
-            return (f"{{{write_latex(base)}}}" if isinstance(base, b.Script) else write_latex(base)) + scripts(box)
+            return (f"{{{write_latex(base)}}}" if isinstance(base, b.Script) else write_latex(base)) + _scripts(box)
         case b.Root(inner, degree):
             return rf"\sqrt{'' if degree is None else f'[{write_latex(degree)}]'}{{{write_latex(inner)}}}"
         case b.Marked(command, inner):
@@ -51,12 +51,12 @@ def write_latex(box: b.Box) -> str:
     return rf"\begin{{{box.environment}}} {body} \end{{{box.environment}}}"
 
 
-def scripts(box: b.Script) -> str:
+def _scripts(box: b.Script) -> str:
     """Primes go between the two scripts, where TeX does not take them for a second superscript."""
     return _script("_", box.below) + "'" * box.primes + _script("^", box.above)
 
 
-def concatenate(pieces: Iterable[str]) -> str:
+def _concatenate(pieces: Iterable[str]) -> str:
     """Joins pieces, with a space where a letter would run into a command."""
     parts = [""]
     for piece in filter(None, pieces):

@@ -40,14 +40,12 @@ def write_text(box: b.Box) -> str:
     match box:
         case b.Glyph() | b.Sign():
             return box.text
-        case b.Row():
-            return "".join(map(write_text, on_one_line(box)))
         case b.Fence(opening, inner, closing):
             return opening.text + write_text(inner) + closing.text
-        case b.Ratio():
-            return "".join(map(write_text, on_one_line(box)))
-        case b.Script(base):
-            return write_text(base) + scripts(box)
+        case b.Row() | b.Ratio():
+            return "".join(map(write_text, _on_one_line(box)))
+        case b.Script(base, below, above, primes):
+            return write_text(base) + _script("_", _BELOW, below) + "′" * primes + _script("^", _ABOVE, above)
         case b.Root(inner, degree):
             index = "2" if degree is None else write_text(degree)
             radical = _RADICALS.get(index) or _script("^", _ABOVE, degree) + "√"
@@ -65,23 +63,15 @@ def write_text(box: b.Box) -> str:
     return "[" + "; ".join(", ".join(cells) for cells in rows) + "]"
 
 
-def scripts(box: b.Script) -> str:
-    return _script("_", _BELOW, box.below) + "′" * box.primes + _script("^", _ABOVE, box.above)
-
-
-def on_one_line(box: b.Row | b.Ratio) -> tuple[b.Box, ...]:
+def _on_one_line(box: b.Row | b.Ratio) -> tuple[b.Box, ...]:
     """The items of a row or a fraction, with the brackets that a slash needs and a fraction bar does not."""
     if isinstance(box, b.Ratio):
         return _grouped(box.top, Level.PRODUCT), b.SLASH, _grouped(box.bottom, Level.ATOM)
     items = box.items
     return tuple(
-        b.fenced(item) if isinstance(item, b.Ratio) and any(map(_multiplies, items[max(at - 1, 0) : at + 2])) else item
+        b.fenced(item) if isinstance(item, b.Ratio) and any(map(b.multiplies, items[max(at - 1, 0) : at + 2])) else item
         for at, item in enumerate(items)
     )
-
-
-def _multiplies(box: b.Box) -> bool:
-    return isinstance(box, b.Sign) and box.level >= Level.QUOTIENT
 
 
 def _grouped(box: b.Box, loosest: Level) -> b.Box:
@@ -111,5 +101,6 @@ def _script(mark: str, small: dict[str, str], box: b.Box | None) -> str:
 
 def _squeezed(item: b.Box) -> b.Box:
     """Signs in a script have no spaces round them."""
-    symbolic = isinstance(item, b.Sign) and item.level != Level.LIST and len(item.text.strip()) == 1
-    return item._replace(text=item.text.strip()) if symbolic and isinstance(item, b.Sign) else item
+    if isinstance(item, b.Sign) and item.level != Level.LIST and len(item.text.strip()) == 1:
+        return item._replace(text=item.text.strip())
+    return item

@@ -19,22 +19,22 @@ _BETWEEN = b.Sign(r",\; ", ", ", Level.LIST)
 
 
 def value_text(value: Value) -> str:
-    return write_text(_value(value))
+    return write_text(lay_out_value(value))
 
 
 def value_latex(value: Value) -> str:
-    return write_latex(_value(value))
+    return write_latex(lay_out_value(value))
 
 
 def values_text(values: Iterable[tuple[Symbol, Value]]) -> str:
-    return write_text(lay_out_values(values))
+    return write_text(b.joined(_BETWEEN, lay_out_equations(values)))
 
 
 def values_latex(values: Iterable[tuple[Symbol, Value]]) -> str:
-    return write_latex(lay_out_values(values))
+    return write_latex(b.joined(_BETWEEN, lay_out_equations(values)))
 
 
-def lay_out_values(values: Iterable[tuple[Symbol, Value]]) -> b.Box:
+def lay_out_equations(values: Iterable[tuple[Symbol, Value]]) -> list[b.Box]:
     """Members 1, 2, ... of a family of scalars make one list. Any other member is named with its indices."""
     pairs = list(values)
     families: dict[tuple[str, int], dict[tuple[Node, ...], Value]] = {}
@@ -45,10 +45,10 @@ def lay_out_values(values: Iterable[tuple[Symbol, Value]]) -> b.Box:
     for symbol, value in pairs:
         members = _listed(families[symbol.key]) if names.count(symbol.name) == 1 else []
         if not members:
-            equations.append(b.row(lay_out(symbol), sign("="), _value(value)))
+            equations.append(b.row(lay_out(symbol), sign("="), lay_out_value(value)))
         elif symbol.indices == (ONE,):
             equations.append(b.row(lay_out(symbol.replace(indices=(), raised=0)), sign("="), _tuple(members)))
-    return b.joined(_BETWEEN, equations)
+    return equations
 
 
 def _listed(family: dict[tuple[Node, ...], Value]) -> list[Scalar]:
@@ -57,7 +57,7 @@ def _listed(family: dict[tuple[Node, ...], Value]) -> list[Scalar]:
     return scalars if len(scalars) == len(family) > 1 else []
 
 
-def _value(value: Value) -> b.Box:
+def lay_out_value(value: Value) -> b.Box:
     if not isinstance(value, tuple):
         return _scalar(value)
     if all(len(cells) == 1 for cells in value):

@@ -73,6 +73,7 @@ SLASH = Sign("/", "/", Level.QUOTIENT)
 PLUS = Sign(" + ", " + ", Level.SUM)
 MINUS = Sign(" - ", " - ", Level.SUM)
 COMMA = Sign(", ", ", ", Level.LIST)
+EMPTY = Row(())
 NOTHING = Glyph(".", "")
 """The missing half of a one-sided fence."""
 
@@ -129,6 +130,10 @@ def is_tall(box: Box) -> bool:
         case Fence(inner=inner) | Root(inner=inner) | Marked(inner=inner) | Script(base=inner):
             return is_tall(inner)
     return isinstance(box, Ratio | Grid)
+
+
+def multiplies(box: Box) -> bool:
+    return isinstance(box, Sign) and box.level >= Level.QUOTIENT
 
 
 def first(box: Box) -> Box:

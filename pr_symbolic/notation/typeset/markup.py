@@ -10,6 +10,7 @@ from functools import lru_cache
 from . import glyphs
 from .boxes import (
     COMMA,
+    EMPTY,
     NOTHING,
     SPACE,
     TIGHT,
@@ -20,7 +21,6 @@ from .boxes import (
     Marked,
     Ratio,
     Root,
-    Row,
     Script,
     Sign,
     plain,
@@ -32,7 +32,7 @@ _SIZES = re.compile(r"\\([Bb]igg?[lrm]?|middle|(no)?limits|(display|text)style)"
 _DELIMITERS = "()[]|{}‖⟨⟩⌊⌋⌈⌉"
 _ENVIRONMENTS = ("bmatrix", "pmatrix", "vmatrix", "cases")
 _DEEPEST = 40
-_EMPTY = Glyph("{}", "")
+_NO_BASE = Glyph("{}", "")
 
 
 def markup(latex: str, arguments: Sequence[Box] = ()) -> Box:
@@ -103,7 +103,7 @@ class _Parser:
             elif token in glyphs.SIGNS and after_operand and self._has_operand_next(ends):
                 items.append(sign(self._take()))
             else:
-                item = self._scripts(_EMPTY if token in "_^'" else self._atom())
+                item = self._scripts(_NO_BASE if token in "_^'" else self._atom())
                 if spaced and after_operand and token not in (")", "]", r"\}"):
                     number = isinstance(items[-1], Glyph) and items[-1].text.isdigit()
                     items.append(TIGHT if number and not token.isdigit() else SPACE)
@@ -141,7 +141,7 @@ class _Parser:
     def _construct(self, token: str) -> Box:
         match token:
             case "" | "}":
-                return Row(())
+                return EMPTY
             case "{":
                 return self._until("}")
             case r"\frac":

@@ -1,0 +1,157 @@
+"""Derivations as a whole LaTeX document, which pdflatex compiles with the recommended packages alone."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ..derive.records import Figure
+from ..kernel.verdicts import Verdict
+from ..notation.latex import write_latex
+from ..notation.typeset import boxes as b
+from ..notation.typeset import glyphs
+from ..notation.typeset.breaking import break_lines
+from ..notation.typeset.width import ems
+from . import outline as o
+from .display import Display
+
+if TYPE_CHECKING:
+    from pygments.formatters.latex import LatexFormatter
+
+    from ..derive.derivation import Derivation
+
+_WIDTH = 33.5
+"""The ems that `preamble.tex` leaves for a formula, between its indent and its number."""
+
+_COLOURS = {Verdict.PROVED: "good", Verdict.WRONG: "bad", Verdict.TESTED: "doubt", Verdict.UNDECIDED: "doubt"}
+_CODE_COLUMNS = 120
+_PUNCTUATION = {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "“": "``", "”": "''"}
+_LATEX_KNOWS = "‘’“”–—…§°×"
+
+
+def latex_document(
+    derivations: Derivation | Iterable[Derivation], save_figure: Callable[[Figure], str] | None = None
+) -> str:
+    """One derivation, or a handbook of several. Figures are included if `save_figure` gives each a file."""
+    book = o.outline(derivations)
+    parts = list(_front(book)) if book.is_handbook else []
+    for chapter in book.chapters:
+        if book.is_handbook:
+            parts.append(rf"\clearpage\section{{{_escape(chapter.title)}}}")
+        for section in chapter.sections:
+            parts += _section(section, book.is_handbook, save_figure)
+    body = "\n\n".join(parts)
+    preamble = [files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8"), *_characters(body)]
+    if book.is_handbook:
+        preamble.append(_formatter().get_style_defs())
+    return "\n".join([*preamble, r"\begin{document}", "", body, "", r"\end{document}", ""])
+
+
+def _front(book: o.Outline) -> Iterator[str]:
+    yield rf"\pagenumbering{{roman}}\hypersetup{{pdftitle={{{o.HANDBOOK}}}}}"
+    yield rf"\vspace*{{1cm}}{{\huge\bfseries {o.HANDBOOK}\par}}\bigskip"
+    yield "Each step was checked by pr-symbolic, and has its verdict in the margin."
+    rows = (rf"\textsf{{\textcolor{{{_colour(v)}}}{{{v}}}}} & {meaning} \\" for v, meaning in book.verdicts.items())
+    yield "\n".join([r"\medskip\begin{tabular}{ll}", *rows, r"\end{tabular}"])
+    yield r"{\parskip=0pt\tableofcontents}\clearpage\pagenumbering{arabic}"
+
+
+def _section(section: o.Section, in_handbook: bool, save_figure: Callable[[Figure], str] | None) -> Iterator[str]:
+    title = rf"\boldmath {_prose(section.title)}"
+    if in_handbook:
+        entry = rf"\texorpdfstring{{{_prose(section.title)}}}{{{_escape(o.as_text(section.title))}}}"
+        yield rf"\subsection[{{{entry}}}]{{{title}}}\label{{{section.anchor}}}"
+    else:
+        yield rf"\section*{{{title}}}"
+    yield from map(_block, section.blocks)
+    yield rf"\aside{{{section.tally}}}"
+    if save_figure:
+        yield from (rf"\plot{{{save_figure(figure)}}}{{{_prose(caption)}}}" for figure, caption in section.figures)
+    if in_handbook:
+        yield from map(_listing, section.sources())
+
+
+def _block(block: o.Block) -> str:
+    match block:
+        case o.Heading(text):
+            return rf"\heading{{{_prose(text)}}}"
+        case o.Note(text, display):
+            return _prose(text) + _unnumbered(display)
+        case o.Line(number, anchor, reason, verdict, display):
+            return (
+                f"\\step{{{_colour(verdict)}}}{{{verdict}}}{{{_prose(reason)}}}\n"
+                f"\\begin{{equation}}\\tag{{{number}}}\\label{{{anchor}}}\n"
+                f"  \\fit{{\\room}}{{{_lines([display])}}}\n\\end{{equation}}"
+            )
+        case o.Mistake(text, display, evidence):
+            return f"\\mistake{{{_prose(text)}{_unnumbered(display)}\n{_prose(evidence)}}}"
+    return f"\\result{{{_lines(block.displays)}}}\n{_prose(block.conditions)}"
+
+
+def _unnumbered(display: Display | None) -> str:
+    return "" if display is None else f"\n\\[\n  \\fit{{\\room}}{{{_lines([display])}}}\n\\]"
+
+
+def _lines(displays: Iterable[Display]) -> str:
+    lines = [line.latex() for display in displays for line in display.lines(_WIDTH, ems)]
+    if len(lines) == 1:
+        return lines[0]
+    return "\\begin{aligned}\n    & " + " \\\\\n    & ".join(lines) + "\n  \\end{aligned}"
+
+
+def _prose(prose: o.Prose) -> str:
+    return o.spell(prose, words=_escape, maths=_inline, link=lambda link: rf"\hyperref[{link.anchor}]{{{link.words}}}")
+
+
+def _inline(box: b.Box) -> str:
+    """TeX breaks a formula in a sentence only at its outermost signs."""
+    return " ".join(f"${write_latex(line)}$" for line in break_lines(box, _WIDTH, ems))
+
+
+def _escape(words: str) -> str:
+    printable = "".join(filter(str.isprintable, words))
+    return "".join(_PUNCTUATION.get(character, character) for character in glyphs.escape(printable))
+
+
+def _colour(verdict: Verdict) -> str:
+    return _COLOURS.get(verdict, "muted")
+
+
+def _formatter(size: float = 8) -> LatexFormatter[str]:
+    from pygments.formatters.latex import LatexFormatter
+
+    font = rf"fontsize=\fontsize{{{size:.1f}}}{{{1.2 * size:.1f}}}\selectfont"
+    return LatexFormatter(style="friendly", verboptions=rf"{font},frame=leftline,rulecolor=\color{{muted}}")
+
+
+def _listing(source: str) -> str:
+    """Code is set as large as its longest line allows."""
+    from pygments import highlight
+    from pygments.lexers.python import PythonLexer
+
+    lines = [part for line in source.split("\n") for part in textwrap.wrap(line, _CODE_COLUMNS) or [""]]
+    size = min(8.5, 765 / max(map(len, lines)))
+    return highlight("\n".join(lines), PythonLexer(), _formatter(size)).strip()
+
+
+def _characters(body: str) -> Iterator[str]:
+    """Teaches pdflatex each character that it would stop at. One that it has no glyph for is shown by its number."""
+    signs = {text: command for command, (text, _) in reversed(glyphs.SIGNS.items())}
+    commands = {text: command for command, text in (glyphs.ORDINARY | glyphs.LARGE).items()} | signs | {"−": "-"}
+    for character in sorted({character for character in body if not character.isascii()} - set(_LATEX_KNOWS)):
+        kind, *codes = unicodedata.decomposition(character).split() or [""]
+        plain = unicodedata.normalize("NFKC", character).replace("−", "-")
+        if character in commands:
+            meaning = rf"\ensuremath{{{commands[character]}}}"
+        elif kind in ("<sub>", "<super>") and plain.isascii():
+            meaning = rf"\ensuremath{{{{}}{'_' if kind == '<sub>' else '^'}{{{plain}}}}}"
+        elif kind == "<font>" and plain.isascii() and plain.isupper():
+            meaning = rf"\ensuremath{{\mathbb{{{plain}}}}}"
+        elif character.isalpha() and character < "\u0100" and (codes or character in "ßæÆøØ"):
+            continue
+        else:
+            meaning = rf"\mbox{{\tiny[U+{ord(character):04X}]}}"
+        yield rf"\DeclareUnicodeCharacter{{{ord(character):04X}}}{{{meaning}}}"
