@@ -1,0 +1,316 @@
+"""Derivatives in all their spellings, evaluation bars, integrals and limits."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from ...tree import ONE, SCALAR, Unsupported
+from ...tree import nodes as n
+from ...tree.scope import all_keys, differentiated, fresh
+from . import abstract
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, items, lone, spell, split, term_end
+from .binders import letter_of, mentions
+from .building import Span, extent
+from .errors import MAX_DEPTH, ReadError, too_deep
+from .scripts import scripted, sole_variable
+
+if TYPE_CHECKING:
+    from .expressions import Reading
+
+_OPERATORS = ("derivative", "nabla", "partial")
+
+
+def fraction(r: Reading, atom: Atom, row: Row) -> n.Node:
+    r"""`\frac{\partial f}{\partial x}`, and `\frac{\partial}{\partial x}` before its operand."""
+    (sign, *top), bottom = atom.parts
+    style = "d" if sign.text == "d" else "partial"
+    variables = _variables(r, split(bottom, ("partial",))[0][1:], _order(sign), atom)
+    if top:
+        node = _nested(r, r.expression(top), variables, style, (atom.start, atom.end))
+        if atom.sub:
+            return evaluated(r, node, atom, (atom.start, atom.end))
+        return scripted(r, node, atom, atom.sup, atom.primes, row)
+    if not atom.is_plain:
+        raise Unsupported("a power of a derivative operator is not supported")
+    return _operate(r, atom, row, variables, style + "-operator")
+
+
+def _order(atom: Atom) -> int:
+    if not atom.sup:
+        return 1
+    order = lone(atom.sup, "number")
+    if not order.isdigit() or order == "0":
+        raise Unsupported(f"a derivative of order {spell(atom.sup)} is not supported")
+    if int(order) > MAX_DEPTH:
+        raise too_deep()
+    return int(order)
+
+
+def _variables(r: Reading, pieces: list[Atoms], order: int, atom: Atom) -> list[n.Node]:
+    r"""Innermost first. The square in `\partial \sigma^2` is an order only if the numerator calls for one."""
+    variables: list[n.Node] = []
+    for piece in pieces:
+        variable = r.expression([inner for inner in piece if inner.text != ","], atom.end - 1)
+        if order > len(pieces) and isinstance(variable, n.Pow) and isinstance(variable.exponent, n.Number):
+            variables += [variable.base] * min(int(variable.exponent.value), order + 1)
+        else:
+            variables.append(variable)
+    if len(variables) != order:
+        raise Unsupported("the orders above and below the line of this derivative differ")
+    if order == 2:
+        variables.sort(key=lambda variable: isinstance(variable, n.Transpose))
+        if variables[1] == n.Transpose(variables[0]):
+            variables[1] = variables[0]
+    return variables
+
+
+def _nested(r: Reading, body: n.Node, variables: list[n.Node], style: str, place: Span) -> n.Node:
+    for variable in variables:
+        r.descend()
+        if not variable.free:
+            raise Unsupported("a derivative needs a variable")
+        moved = differentiated(variable)
+        if moved.is_scalar and not moved.indices and (moved.name, 1) in r.knowledge.usage.families:
+            inside = abstract.symbols_inside(r, body)
+            if (moved.name, 1) in inside and moved.key not in inside:
+                raise Unsupported(f"{moved.name} has components here, so declare it as a vector")
+        body = n.Derivative(body, variable, span=place, style=style)
+    return body
+
+
+def _operate(r: Reading, atom: Atom, row: Row, variables: list[n.Node], style: str) -> n.Node:
+    """An operator takes the rest of its term, unless brackets mark its operand off."""
+    atoms, start = row.atoms, row.at
+    if start == len(atoms) or atoms[start].kind in SEPARATORS:
+        raise ReadError("this derivative needs something after it", atom.end)
+    first, stop = atoms[start], term_end(atoms, start)
+    called = first.kind == "letter" and start + 1 < stop and atoms[start + 1].is_group("(")
+    if called and style == "nabla" and _is_transposed(atoms[start + 1]):
+        bracket = atoms[start + 1]
+        row.at += 2
+        node = _gradient(r, r.expression([first, bracket.but(sup=())]), variables, row.span_from(atom))
+        return scripted(r, node, bracket, bracket.sup, 0, row, atom.start)
+    if first.is_group("(", "[", r"\{", "{") and first.is_plain and _is_marked_off(atoms, start, stop):
+        stop = start + 1
+    elif style == "nabla" and (not variables or (called and start + 2 < stop and atoms[start + 2].text == "cdot")):
+        stop = start + 1 + called if first.kind == "letter" else stop
+    elif first.kind == "big":
+        row.at = start
+        body = r.term(row)
+        return _apply(r, atom, body, variables, style, row.span_from(atom))
+    for at in range(start + 1, stop):
+        follows_operand = atoms[at - 1].kind not in (*_OPERATORS, "function", "big", "sign")
+        if atoms[at].kind == "eval" or (atoms[at].kind in _OPERATORS and follows_operand):
+            stop = at - (atoms[at - 1].kind == "times")
+            break
+    if has(atoms[start:stop], "big") and stop == term_end(atoms, start):
+        body = r.signed(row)
+    else:
+        body = r.expression(row.take_until(stop), atom.end)
+    return _apply(r, atom, body, variables, style, row.span_from(atom))
+
+
+def _apply(r: Reading, atom: Atom, body: n.Node, variables: list[n.Node], style: str, place: Span) -> n.Node:
+    if style != "nabla":
+        return _nested(r, body, variables, style, place)
+    return _gradient(r, body, variables, place, _order(atom))
+
+
+def _is_transposed(atom: Atom) -> bool:
+    return lone(atom.sup) in ("T", r"\top")
+
+
+def _is_marked_off(atoms: Atoms, start: int, stop: int) -> bool:
+    """Brackets that a product would not need, as in d/dx (x^2) sin x, hold the whole operand."""
+    bracket = atoms[start]
+    if start + 1 == stop or atoms[start + 1].text == "/":
+        return start + 1 == stop
+    return bracket.text != "(" or not is_sum(bracket.inside) or atoms[start + 1].kind == "times"
+
+
+def gradient(r: Reading, atom: Atom, row: Row) -> n.Node:
+    if (after := row.peek()) and after.kind == "times":
+        raise Unsupported("divergence and curl are not supported")
+    pieces = [piece for piece in items(atom.sub) if piece]
+    if len(atom.sub) == 2 and spell(atom.sub[:1]) == spell(atom.sub[1:]):
+        pieces = [atom.sub[:1]]
+    if len(pieces) > 1:
+        raise Unsupported("a gradient by several variables is not supported")
+    return _operate(r, atom, row, [r.expression(piece) for piece in pieces], "nabla")
+
+
+def _gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, order: int = 1) -> n.Node:
+    r"""`\nabla f(a)` and `\nabla_w f(w^*)` are the gradient of `f`, taken at the argument."""
+    if isinstance(body, n.Apply):
+        definition = r.knowledge.definitions.get(body.function.key)
+        parameters = definition.parameters if definition else ()
+        if not variables and len(body.arguments) == 1:
+            return _at_argument(r, body, 0, order, "nabla", place)
+        if variables and variables[0] in parameters and len(parameters) == len(body.arguments):
+            at = parameters.index(variables[0])
+            if not any(key in argument.free for key in variables[0].free for argument in body.arguments):
+                return _at_argument(r, body, at, order, "nabla", place)
+    return _nested(r, body, (variables or [sole_variable(r, body, r"\nabla")]) * order, "nabla", place)
+
+
+def primed(r: Reading, call: n.Apply, order: int) -> n.Node:
+    """`f'(x)`."""
+    if len(call.arguments) != 1:
+        raise Unsupported("a prime on a function of several arguments does not say which one varies")
+    if order > MAX_DEPTH:
+        raise too_deep()
+    return _at_argument(r, call, 0, order, "prime", call.span or (0, 0))
+
+
+def _at_argument(r: Reading, call: n.Apply, at: int, order: int, style: str, place: Span) -> n.Node:
+    argument = call.arguments[at]
+    definition = r.knowledge.definitions.get(call.function.key)
+    parameters = definition.parameters if definition and len(definition.parameters) > at else ()
+    others = (*call.function.indices, *call.arguments[:at], *call.arguments[at + 1 :])
+    taken = all_keys(*others)
+    if definition:
+        taken |= abstract.symbols_inside(r, call.function).keys()
+    if isinstance(argument, n.Symbol) and not (
+        argument.indices or argument.key in taken | r.knowledge.definitions.keys()
+    ):
+        if argument.name not in r.bound:
+            return _nested(r, call, [argument] * order, style, place)
+    variable = (parameters[at] if parameters else n.Symbol("t", (), r.shape(argument))).replace(span=None)
+    if variable.is_scalar and r.shape(argument) != SCALAR:
+        raise Unsupported("the derivative of a scalar function is not taken entry by entry")
+    clashes = r.shape_of(variable.key) != variable.declared and r.is_declared(variable.key)
+    if clashes or variable.key in taken or variable.key in r.knowledge.definitions:
+        variable = fresh(variable, taken | all_keys(call) | r.knowledge.symbols.keys())
+    general = call.replace(arguments=(*call.arguments[:at], variable, *call.arguments[at + 1 :]))
+    return n.At(_nested(r, general, [variable] * order, style, place), variable, argument, span=place)
+
+
+def subscripted_partial(r: Reading, atom: Atom, row: Row) -> n.Node:
+    r"""`\partial_w f`."""
+    if not atom.sub:
+        raise Unsupported("a differential on its own is not supported")
+    variables = [r.expression([inner]) for inner in atom.sub if inner.text != ","]
+    return _operate(r, atom, row, variables * _order(atom) if len(variables) == 1 else variables, "partial-operator")
+
+
+def widen_gradients(r: Reading, terms: list[n.Node]) -> list[n.Node]:
+    r"""In `\nabla_w w^T A w + b^T w` the scalar term cannot be added to a vector, so it is under the gradient."""
+    done: list[n.Node] = []
+    for term in terms:
+        last = done[-1] if done else None
+        if isinstance(last, n.Derivative) and (last.style == "nabla" or last.style.endswith("operator")):
+            bracketed = last.span is None or last.body.span is None or isinstance(last.body, n.Apply)
+            scalars = r.shape(term) == SCALAR == r.shape(last.body) and r.shape(last.variable) != SCALAR
+            closed = isinstance(last.body, n.Add) and last.body.style != "widened"
+            if scalars and not bracketed and not closed and not term.free.keys().isdisjoint(last.variable.free):
+                inner = (*(last.body.terms if isinstance(last.body, n.Add) else (last.body,)), term)
+                body = n.Add(inner, span=extent(inner), style="widened")
+                done[-1] = last.replace(body=body, span=extent((last, term)))
+                continue
+        done.append(term)
+    return done
+
+
+def evaluated(r: Reading, body: n.Node, mark: Atom, place: Span) -> n.Node:
+    """`f|_{x=a}`, and the difference `F|_a^b`."""
+    if mark.sup and not (has(mark.sub, "relation") and _is_transposed(mark)):
+        sides = [split(script, ("relation",))[0] for script in (mark.sup, mark.sub)]
+        named = next((side[0] for side in sides if len(side) == 2), None)
+        variable = _symbol(r, named) if named else sole_variable(r, body, "this evaluation")
+        high, low = (n.At(body, variable, r.expression(side[-1], mark.end), span=place) for side in sides)
+        return n.Add((high, n.Neg(low, span=place)), span=place)
+    for piece in items(mark.sub):
+        r.descend()
+        sides = split(piece, ("relation",), ("=",))
+        if len(sides[0]) == 2:
+            variable = _symbol(r, sides[0][0])
+        elif isinstance(body, n.Derivative) and isinstance(body.variable, n.Symbol):
+            variable = body.variable
+        else:
+            variable = sole_variable(r, body, "this evaluation")
+        body = n.At(body, variable, r.expression(sides[0][-1], mark.end), span=place)
+    return n.Transpose(body, span=place) if mark.sup else body
+
+
+def _symbol(r: Reading, atoms: Atoms) -> n.Symbol:
+    node = r.expression(atoms) if atoms else None
+    if not isinstance(node, n.Symbol):
+        raise Unsupported(f"{spell(atoms) or 'nothing'} cannot be a variable here")
+    return node
+
+
+def integral(r: Reading, atom: Atom, row: Row) -> n.Node:
+    atoms = row.atoms
+    stop = next((at for at in range(row.at, len(atoms)) if atoms[at].kind in SEPARATORS), len(atoms))
+    at = _differential(atoms, row.at, stop)
+    if at == row.at and at + 2 < stop and atoms[at + 2].kind not in ("sign", "times"):
+        name, row.at = atoms[at + 1], at + 2
+        inside = row.take_until(term_end(atoms, row.at))
+    elif at is not None:
+        name, inside = atoms[at + 1], row.take_until(at)
+        inside = inside[:-1] if inside and inside[-1].kind == "times" else inside
+        row.at += 2
+    else:
+        name, inside = _differential_above(row.take_until(term_end(atoms, row.at)))
+    place = row.span_from(atom)
+    variable = _symbol(r, [name])
+    with r.binding(variables=[variable]):
+        body = r.expression(inside) if inside else ONE
+    if bool(atom.sub) != bool(atom.sup) or not variable.is_scalar:
+        below, arguments = abstract.template(r, atom.sub, (body, variable))
+        return n.Opaque(rf"\int_{{{below}}} \left(#0\right) d#1", arguments, r.shape(body), span=place)
+    lower, upper = (
+        r.expression(split(end, ("relation",))[0][-1], atom.end) if end else None for end in (atom.sub, atom.sup)
+    )
+    return n.Integral(body, variable, lower, upper, span=place)
+
+
+def _is_differential(atoms: Atoms, at: int) -> bool:
+    return atoms[at].text == "d" and atoms[at].is_plain and at + 1 < len(atoms) and atoms[at + 1].kind == "letter"
+
+
+def _differential(atoms: Atoms, start: int, stop: int) -> int | None:
+    """Where this integral's `dx` is, past those of the integrals inside it."""
+    inner = 0
+    for at in range(start, stop):
+        if atoms[at].text == "int" and atoms[at].kind == "big":
+            inner += 1
+        elif _is_differential(atoms, at) and not _is_differential(atoms, at + 1):
+            if not inner:
+                return at
+            inner -= 1
+    return None
+
+
+def _differential_above(term: Atoms) -> tuple[Atom, Atoms]:
+    r"""The variable and the integrand of `\frac{dx}{x}`, or of a term in braces."""
+    for position, atom in enumerate(term):
+        if atom.kind == "frac" or atom.is_group("{"):
+            top = atom.inside
+            if (at := _differential(top, 0, len(top))) is not None:
+                rest = [*top[:at], *top[at + 2 :]] or [Atom("number", "1", atom.start, atom.start)]
+                return top[at + 1], [*term[:position], atom.but(parts=(rest, *atom.parts[1:])), *term[position + 1 :]]
+    raise Unsupported("this integral does not say its variable")
+
+
+def limit(r: Reading, atom: Atom, row: Row) -> n.Node:
+    sides, arrows = split(atom.sub, ("relation",))
+    if len(sides) != 2 or not sides[1] or not letter_of(sides[0][-1:]):
+        raise Unsupported(f"the limit {spell(atom.sub)} is not understood")
+    target = list(sides[1])
+    mark = {r"\downarrow": "+", r"\uparrow": "-"}.get(arrows[0].text, "")
+    if lone(target[-1].sup, "sign"):
+        mark, target[-1] = target[-1].sup[0].text, target[-1].but(sup=())
+    elif len(target) > 1 and target[-1].kind == "sign":
+        mark = target.pop().text
+    side: Literal["", "+", "-"] = "+" if mark == "+" else "-" if mark else ""
+    variable, point = _symbol(r, sides[0]), r.expression(target)
+    with r.binding(variables=[variable]):
+        terms = [r.signed(row)]
+        while (after := row.peek()) and after.kind == "sign":
+            later = row.atoms[row.at : term_end(row.atoms, row.at + 1)]
+            if any(inner.text == "lim" for inner in later) or not mentions(later, variable.name):
+                break
+            terms.append(r.signed(row))
+    body = n.Add(tuple(terms), span=extent(terms)) if len(terms) > 1 else terms[0]
+    return n.Limit(body, variable, point, side, span=row.span_from(atom))

@@ -1,0 +1,163 @@
+"""Dots in a sum or a product, read as the one pattern that gives the terms on both sides of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
+
+from ...tree import ONE, Unsupported
+from ...tree import nodes as n
+from ...tree.build import factors_of, number
+from ...tree.scope import all_keys, substitute
+from .atoms import SEPARATORS, Atoms
+from .building import Span
+
+if TYPE_CHECKING:
+    from .expressions import Reading
+
+Operator = Literal["sum", "prod"]
+_INFINITY = n.Constant("infinity")
+_LARGEST_START = 12
+_LARGEST_TERM = 200
+
+
+def is_gap(atoms: Atoms, at: int) -> bool:
+    """Whether the dots at `at` stand for terms of a sum."""
+    return atoms[at].kind == "dots" and (at + 1 == len(atoms) or atoms[at + 1].kind in SEPARATORS | {"sign"})
+
+
+def fold(r: Reading, operator: Operator, operands: list[n.Node | None], place: Span) -> list[n.Node]:
+    """The operands, with each `None` and the run that it continues replaced by one `Fold`."""
+    done = [operand for operand in operands if operand is not None]
+    if len(done) == len(operands):
+        return done
+    done, rest = [], list(operands)
+    while rest:
+        operand = rest.pop(0)
+        if operand is not None:
+            done.append(operand)
+            continue
+        following = rest[: rest.index(None)] if None in rest else rest
+        after = [each for each in following if each is not None]
+        found = _match(r, operator, done, after) if done else None
+        if found is None:
+            raise Unsupported("the terms around these dots follow no pattern that is known")
+        node, before_count, after_count = found
+        r.knowledge.count(node.lower, r.bound)
+        r.knowledge.count(node.upper, r.bound)
+        done[len(done) - before_count :] = [node.replace(span=place)]
+        del rest[:after_count]
+    return done
+
+
+def _match(r: Reading, operator: Operator, before: list[n.Node], after: list[n.Node]) -> tuple[n.Fold, int, int] | None:
+    """The fold, and how many operands it takes in on each side of the dots."""
+    near = before[-_LARGEST_START:] + after[:_LARGEST_START]
+    if any(sum(1 for _ in operand.walk()) > _LARGEST_TERM for operand in near):
+        return None
+    taken = all_keys(*near) | {(name, 0) for name in r.bound} | r.knowledge.symbols.keys()
+    index = n.Symbol(next(name for name in (*"ikjlmrs", "i'", "i''") if (name, 0) not in taken or name == "i''"))
+    if not after:
+        for body, _ in _patterns(before[-1], index):
+            if (start := _start(body, index, before)) and start[1] > 1:
+                return n.Fold(operator, index, number(start[0]), _INFINITY, body), start[1], 0
+        return None
+    for ends, starts, turned in ((after, before, False), (before[::-1], after[::-1], True)):
+        for count in range(min(len(ends), 4), 0, -1):
+            for body, upper in _patterns(ends[count - 1], index):
+                lead = [substitute(body, {index: n.Add((upper, number(k - count + 1)))}) for k in range(count - 1)]
+                if list(map(_simplest, lead)) == list(map(_simplest, ends[: count - 1])):
+                    start = _start(body, index, starts)
+                    if start and (not isinstance(upper, n.Number) or upper.value >= sum(start)):
+                        node = n.Fold(operator, index, number(start[0]), upper, body)
+                        return (node, count, start[1]) if turned else (node, start[1], count)
+    return None
+
+
+def _patterns(last: n.Node, index: n.Symbol) -> Iterator[tuple[n.Node, n.Node]]:
+    """Each way to see `last` as a general term at the last value of its index."""
+    parts = dict.fromkeys(part for part in last.walk() if _may_count(part))
+    for part in sorted(parts, key=lambda part: (isinstance(part, n.Number), not isinstance(part, n.Add))):
+        body = _replaced(last, part, index)
+        if not isinstance(part, n.Add) or body.free.keys().isdisjoint(part.free):
+            yield body, part
+
+
+def _may_count(node: n.Node) -> bool:
+    match node:
+        case n.Add((n.Symbol(), n.Number() | n.Neg(n.Number()))):
+            return True
+        case n.Number(value):
+            return value.denominator == 1
+    return isinstance(node, n.Symbol) and node.is_scalar
+
+
+def _replaced(node: n.Node, old: n.Node, new: n.Node) -> n.Node:
+    return new if node == old else node.map(lambda child: _replaced(child, old, new))
+
+
+def _start(body: n.Node, index: n.Symbol, written: list[n.Node]) -> tuple[int, int] | None:
+    """The first value of the index, and how many of the written operands the pattern gives."""
+    instances = [_simplest(substitute(body, {index: number(k)})) for k in range(_LARGEST_START + 1)]
+    targets = [_simplest(operand) for operand in reversed(written[-_LARGEST_START - 2 :])]
+    if targets[0] not in instances or instances[1] == instances[2]:
+        return None
+    last = instances.index(targets[0])
+    count = 1
+    while count < len(targets) and count <= last and instances[last - count] == targets[count]:
+        count += 1
+    if count < len(targets) and (targets[count] in instances or not (targets[count][1] or targets[0][1])):
+        return None  # In 1 + 3 + ... + n, the 1 is no separate term.
+    return last - count + 1, count
+
+
+Form = tuple[Fraction, frozenset[tuple[object, object]]]
+
+
+def _simplest(node: n.Node) -> Form:
+    """A coefficient and powers, with the arithmetic done: `1 x^1` and `x` have one form. Order is ignored."""
+    match node:
+        case n.Number(value):
+            return value, frozenset()
+        case n.Neg(operand):
+            coefficient, powers = _simplest(operand)
+            return -coefficient, powers
+        case n.Mul() | n.Div():
+            parts = (
+                factors_of(node) if isinstance(node, n.Mul) else (node.numerator, n.Pow(node.denominator, n.Neg(ONE)))
+            )
+            forms = [_simplest(part) for part in parts]
+            coefficient = Fraction(1)
+            for form in forms:
+                coefficient *= form[0]
+            return coefficient, frozenset(power for form in forms for power in form[1] if coefficient)
+        case n.Pow(base, exponent):
+            (coefficient, powers), (power, symbolic) = _simplest(base), _simplest(exponent)
+            small = abs(power) <= 64 and coefficient.numerator.bit_length() + coefficient.denominator.bit_length() < 999
+            if not symbolic and power.denominator == 1 and small and (coefficient or power >= 0):
+                raised = frozenset((each, (times, power) if power != 1 else times) for each, times in powers if power)
+                return coefficient ** int(power), raised
+        case n.Add(terms):
+            totals: dict[frozenset[tuple[object, object]], Fraction] = {}
+            for coefficient, powers in map(_simplest, _flat(terms)):
+                totals[powers] = totals.get(powers, Fraction(0)) + coefficient
+            kept = [(coefficient, powers) for powers, coefficient in totals.items() if coefficient]
+            if len(kept) < 2:
+                return kept[0] if kept else (Fraction(0), frozenset())
+            return Fraction(1), frozenset([(frozenset(kept), 1)])
+        case n.Call("factorial", (argument,)) if _simplest(argument) in ((0, frozenset()), (1, frozenset())):
+            return Fraction(1), frozenset()
+    label = getattr(node, "name", None) or getattr(node, "template", "")
+    return Fraction(1), frozenset([((type(node), label, *map(_simplest, node.children)), 1)])
+
+
+def _flat(terms: tuple[n.Node, ...]) -> Iterator[n.Node]:
+    for term in terms:
+        match term:
+            case n.Add(inner):
+                yield from _flat(inner)
+            case n.Neg(n.Add(inner)):
+                yield from map(n.Neg, _flat(inner))
+            case _:
+                yield term

@@ -1,0 +1,22 @@
+"""Malformed input, and the limits on input."""
+
+from ...tree import OverBudget, PrSymbolicError
+
+MAX_LENGTH = 20_000
+MAX_DEPTH = 50
+MAX_DIGITS = 1_000
+
+
+class ReadError(PrSymbolicError):
+    """Malformed input. `position` is an offset into the text."""
+
+    def __init__(self, message: str, position: int) -> None:
+        super().__init__(message, position)
+        self.message, self.position = message, position
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def too_deep() -> OverBudget:
+    return OverBudget(f"the formula nests more than {MAX_DEPTH} levels deep")

@@ -1,0 +1,115 @@
+"""Habits that a list of atoms shows by itself: which bars pair up, which `d` differentiates, which `\\sum` is Σ."""
+
+from .atoms import AWAITING, SEPARATORS, Atom, Atoms, group, has, lone
+from .errors import MAX_DEPTH, ReadError, too_deep
+
+_NEGATED = {"=": "!=", r"\in": r"\notin", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
+
+
+def pair_bars(atoms: Atoms) -> list[Atom]:
+    """A bar closes if it follows an operand and one is open. One left over is `mid`, or `eval` if it has limits."""
+    done: list[Atom] = []
+    opened: list[int] = []
+    blank = None
+    for at, atom in enumerate(atoms):
+        if atom.kind == "blank":
+            blank = len(done) if atom.text == r"\left" else blank
+        elif atom.kind not in ("bar", "left bar"):
+            done.append(atom)
+        elif atom.kind == "bar" and opened and done[opened[-1]].text == atom.text and _may_close(done, atoms, at):
+            start = opened.pop()
+            done[start:] = [_between(done[start], done[start + 1 :], atom)]
+        elif atom.sub and done:
+            if blank is not None and blank < len(done) and not opened:
+                done[blank:] = [group("{", respell(done[blank:]), done[blank].start, done[-1].end)]
+            done.append(atom.but(kind="eval"))
+            blank = None
+        else:
+            opened.append(len(done))
+            done.append(atom.but(kind="left bar"))
+            if len(opened) > MAX_DEPTH:
+                raise too_deep()
+    for start in reversed(opened):
+        done[start].kind = "mid"
+        if start + 1 < len(done) and done[start + 1].kind == "mid":
+            done[start].text = "||"
+            del done[start + 1]
+    return done
+
+
+def _may_close(done: list[Atom], atoms: Atoms, at: int) -> bool:
+    last = done[-1]
+    if last.text == "sum" and done[-2].kind == "left bar":
+        # |\sum_i| is a determinant, and |\sum_i |x_i|| is not.
+        return not (has(atoms[at + 1 : at + 2], "letter") and atoms[at].is_plain and has(atoms[at + 1 :], "bar"))
+    return last.kind not in AWAITING or last.text == "cdot"
+
+
+def _between(opening: Atom, inside: list[Atom], closing: Atom) -> Atom:
+    only = inside[0]
+    doubled = len(inside) == 1 and opening.text == "|" and only.is_group("|") and only.is_plain
+    atom = group("||" if doubled else opening.text, only.inside if doubled else respell(inside), 0, 0, opening.gap)
+    return atom.but(start=opening.start, end=closing.end, sub=closing.sub, sup=closing.sup, primes=closing.primes)
+
+
+def mark_differentials(fraction: Atom) -> Atom:
+    """Turns a fraction into a `derivative` if both its parts start with `d` or with ∂."""
+    top, bottom = fraction.parts
+    if fraction.kind == "frac" and top and len(bottom) > 1 and _is_d(top[0]) and _is_d(bottom[0]):
+        plain = top[0].kind == "letter"
+        if not plain or not (has(bottom, "sign", "times", "number") or has(top, "sign") or bottom[0].sup):
+            fraction.kind = "derivative"
+            fraction.parts = (
+                [top[0].but(kind="partial"), *top[1:]],
+                [atom.but(kind="partial") if _is_d(atom) else atom for atom in bottom],
+            )
+    return fraction
+
+
+def _is_d(atom: Atom) -> bool:
+    return (atom.kind == "partial" or (atom.kind == "letter" and atom.text == "d")) and not atom.sub
+
+
+def respell(atoms: list[Atom]) -> list[Atom]:
+    r"""Joins `\arg\max`, `\not=` and `dy/dx`, and tells Σ from a sum where that needs no declaration."""
+    done: list[Atom] = []
+    at = 0
+    while at < len(atoms):
+        atom, after = atoms[at], atoms[at + 1] if at + 1 < len(atoms) else None
+        at += 1
+        if atom.kind == "not":
+            if after is None or after.text not in _NEGATED:
+                raise ReadError(r"\not needs a relation after it", atom.start)
+            atom, at = after.but(text=_NEGATED[after.text], start=atom.start), at + 1
+        elif atom.kind == "big" and atom.text == "arg" and after and after.text in ("max", "min"):
+            atom, at = after.but(text="arg" + after.text, start=atom.start, sub=after.sub or atom.sub), at + 1
+        elif atom.kind == "big" and atom.text == "sum" and _is_sigma(atom, after):
+            atom = as_sigma(atom)
+        elif atom.kind == "letter" and atom.text in (r"\Sigma", r"\Pi") and has(atom.sub, "relation"):
+            atom = atom.but(kind="big", text="sum" if atom.text == r"\Sigma" else "prod")
+        elif atom.text == "/" and after and _is_d(after):
+            start = next((k for k in range(len(done) - 1, max(len(done) - 4, -1), -1) if _is_d(done[k])), len(done))
+            stop = at
+            while stop + 1 < len(atoms) and _is_d(atoms[stop]) and atoms[stop + 1].kind == "letter":
+                stop += 2
+            whole = Atom("frac", "frac", 0, atoms[stop - 1].end)
+            whole.parts = (done[start:], atoms[at:stop])
+            if not has(done[start:], *SEPARATORS, "sign", "times") and mark_differentials(whole).kind == "derivative":
+                atom, at = whole.but(start=done[start].start, gap=done[start].gap), stop
+                del done[start:]
+        done.append(atom)
+    return done
+
+
+def as_sigma(atom: Atom) -> Atom:
+    return atom.but(kind="letter", text=r"\Sigma", summation=True)
+
+
+def _is_sigma(atom: Atom, after: Atom | None) -> bool:
+    if has(atom.sub, "relation"):
+        return False
+    if after is None or after.kind in SEPARATORS or after.text == "+" or atom.primes:
+        return True
+    if atom.sup:
+        return atom.sup[0].text in ("-", r"\top")
+    return bool(lone(atom.sub, "number"))

@@ -1,0 +1,220 @@
+"""What a letter with its scripts names: a symbol with a label, a member of a family, or an entry."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...tree import ONE, SCALAR, Declaration, Entry, Node, Shape, Symbol, Unsupported
+from .atoms import Atom, Atoms, lone, script, spell
+from .binders import is_word, letter_of
+from .ranges import axes, declare_index
+from .spelling import Spelling, is_expression, spelling_of
+from .vocabulary import INDEX_LETTERS
+
+if TYPE_CHECKING:
+    from .expressions import Reading
+
+LABEL, POSSIBLE, CERTAIN = range(3)
+"""How surely a script is an index."""
+
+
+def resolve(r: Reading, atom: Atom) -> tuple[Node, Atoms, int]:
+    """The symbol or entry, the superscript that is left, and the primes that are left."""
+    knowledge = r.knowledge
+    if knowledge.fonts and (atom.font, atom.text) in knowledge.fonts:
+        atom = atom.but(text=f"{atom.font}{{{atom.text}}}", font="")
+    if atom.is_plain:
+        return symbol(r, atom, atom.text), (), 0
+    if atom.sup and atom.text in knowledge.marked:
+        whole = spell([atom])
+        if (whole, 0) in knowledge.symbols:
+            return symbol(r, atom, whole), (), 0
+    spelling = _spelling(r, atom)
+    node = _scripted(r, atom, spelling)
+    if atom.primes and isinstance(node, Symbol):
+        primed = node.name + "'" * atom.primes, len(node.indices)
+        if r.is_declared(primed) or (node.is_scalar and not (r.bracket_follows and r.is_function(node))):
+            return symbol(r, atom, primed[0], node.indices, node.raised), spelling.rest, 0
+    return node, spelling.rest, atom.primes
+
+
+def symbol(r: Reading, atom: Atom, name: str, indices: tuple[Node, ...] = (), raised: int = 0) -> Symbol:
+    key = name, len(indices)
+    known = r.parameters.get(key) or r.knowledge.symbols.get(key)
+    shape = SCALAR if known is None or (not indices and name in r.bound) else known.declared
+    font = "" if atom.font == r"\mathrm" else atom.font
+    return Symbol(name, indices, shape, raised=raised, span=(atom.start, atom.end), style=font)
+
+
+def _spelling(r: Reading, atom: Atom) -> Spelling:
+    spelling = spelling_of(atom)
+    knowledge, stem = r.knowledge, spelling.stem
+    if spelling.raised:
+        scalar = stem in knowledge.usage.values and knowledge.shape_of((stem, 0)) == SCALAR
+        if scalar and stem not in knowledge.usage.raised and not atom.sub:
+            return spelling._replace(raised=[], rest=atom.sup)  # x^{(n-1)} is a power of a plain x.
+    elif spelling.rest and (family := knowledge.symbols.get((stem, 1))) and family.raised:
+        head = letter_of(spelling.rest[:1])
+        if family.style != "" or not family.is_scalar:
+            if head and (head in r.bound or head in INDEX_LETTERS):
+                return spelling._replace(raised=[spelling.rest[:1]], rest=spelling.rest[1:])
+    return spelling
+
+
+def labelled(spelling: Spelling, raised: list[Atoms], lowered: list[Atoms], separator: str = "") -> str:
+    """The name that has these pieces as its label."""
+    below = separator.join(map(spell, lowered)) if separator else spell([atom for piece in lowered for atom in piece])
+    if len(below) > 1 and not (below[0] == "\\" and below[1:].isalpha()):
+        below = "{" + below + "}"
+    above = "^{(" + ",".join(map(spell, raised)) + ")}" if raised else ""
+    return spelling.letter + ("_" + below if below else "") + above + spelling.mark
+
+
+def full_name(atom: Atom, spelling: Spelling) -> str:
+    above = "^{(" + ",".join(map(spell, spelling.raised)) + ")}" if spelling.raised else ""
+    return spelling.letter + script("_", atom.sub) + above + spelling.mark
+
+
+def _scripted(r: Reading, atom: Atom, spelling: Spelling) -> Node:
+    pieces, stem, knowledge = spelling.pieces, spelling.stem, r.knowledge
+    if not pieces:
+        return _starred(r, symbol(r, atom, stem), spelling)
+    kinds = [certainty(r, piece) for piece in pieces]
+    whole = full_name(atom, spelling)
+    if r.is_declared((whole, 0)) and not any(letter_of(piece) in r.bound for piece in pieces):
+        return symbol(r, atom, whole)
+    if len(pieces) == 2 and lone(pieces[0], "number") and kinds[1] and _is_multiple(r, atom, spelling):
+        pieces, kinds, spelling = [atom.sub], [CERTAIN], spelling._replace(lowered=[atom.sub])
+    if LABEL not in kinds:
+        if entry := _entry(r, atom, spelling):
+            return entry
+        if (CERTAIN in kinds or (stem, len(pieces)) in knowledge.usage.families) and not _is_bias(r, spelling):
+            return member(r, atom, stem, pieces, len(spelling.raised))
+    # Some of the scripts are a label, as in S_{w,k}, w_{k0} or W^{(1)}_{ij}.
+    high = len(spelling.raised)
+    family = (stem, len(pieces)) in knowledge.usage.families
+    is_index = [
+        kind == CERTAIN or (kind == POSSIBLE and family and letter_of(piece) in INDEX_LETTERS)
+        for kind, piece in zip(kinds, pieces, strict=True)
+    ]
+    if high and spelling.lowered and LABEL not in kinds[high:]:
+        outer = symbol(r, atom, labelled(spelling, spelling.raised, []))
+        if found := entry_of(r, outer, spelling.lowered, atom):
+            return found
+    if not any(is_index) and not (len(pieces) > 1 and (stem, len(pieces)) in knowledge.usage.families):
+        return _starred(r, symbol(r, atom, whole), spelling)
+    if not any(is_index):
+        is_index = [kind != LABEL and (at == len(kinds) - 1 or at < high) for at, kind in enumerate(kinds)]
+    raised = [piece for piece, index in zip(spelling.raised, is_index, strict=False) if not index]
+    lowered = [piece for piece, index in zip(spelling.lowered, is_index[high:], strict=True) if not index]
+    indices = [piece for piece, index in zip(pieces, is_index, strict=True) if index]
+    if not indices:
+        return symbol(r, atom, whole)
+    return member(r, atom, labelled(spelling, raised, lowered), indices, high - len(raised))
+
+
+def _starred(r: Reading, node: Symbol, spelling: Spelling) -> Symbol:
+    r"""An undeclared `w^*` is a value of `w`, and has its shape."""
+    if spelling.mark and not r.is_declared(node.key):
+        return node.replace(declared=r.knowledge.shape_of((node.name.removesuffix(spelling.mark), 0)))
+    return node
+
+
+def _is_multiple(r: Reading, atom: Atom, spelling: Spelling) -> bool:
+    """`a_{2k}` beside `a_k`."""
+    key = spelling.stem, 1
+    plain = len(atom.sub) == 2 and atom.sub[0].text not in ("0", "1") and not r.is_declared((spelling.stem, 2))
+    return plain and key in r.knowledge.usage.families and r.knowledge.shape_of(key) == SCALAR
+
+
+def _is_bias(r: Reading, spelling: Spelling) -> bool:
+    """`w_0` beside a vector `w` is a scalar of its own, and so is `w_{k0}` beside vectors `w_k`."""
+    pieces = spelling.pieces
+    whole, vector = (spelling.stem, len(pieces)), (spelling.stem, len(pieces) - 1)
+    return lone(pieces[-1], "number") == "0" and not r.is_declared(whole) and r.shape_of(vector) != SCALAR
+
+
+def certainty(r: Reading, piece: Atoms) -> int:
+    knowledge, letter = r.knowledge, letter_of(piece)
+    if letter:
+        if letter in r.bound or knowledge.is_stated_index(letter):
+            return CERTAIN
+        key, usage = (letter, 0), knowledge.usage
+        if is_word(piece) or piece[0].font == r"\mathrm" or r.shape_of(key) != SCALAR:
+            return LABEL
+        whole = letter in usage.limits or knowledge.domains.get(key, "real") != "real"
+        if whole or letter in INDEX_LETTERS or letter in usage.indices:
+            return POSSIBLE
+        return LABEL if letter in usage.values or r.is_declared(key) or not letter.islower() else POSSIBLE
+    if lone(piece, "number").isdigit():
+        return POSSIBLE
+    if is_expression(piece):
+        return CERTAIN
+    if len(piece) == 1 and piece[0].kind == "letter" and piece[0].sub and not is_word(piece):
+        return POSSIBLE  # The class y_i in p_{y_i}.
+    return LABEL
+
+
+def _entry(r: Reading, atom: Atom, spelling: Spelling) -> Node | None:
+    pieces, stem, high = spelling.pieces, spelling.stem, len(spelling.raised)
+    declared = r.knowledge.symbols.get((stem, len(pieces)))
+    if declared and not (declared.raised and not high and r.shape_of((stem, 0)) != SCALAR):
+        return None
+    for own in range(len(pieces) - 1, high - 1, -1):
+        key = (stem if r.is_declared((stem, own)) else spelling.letter), own
+        if (shape := r.shape_of(key)) != SCALAR and _components(shape, pieces[own:]):
+            base = member(r, atom, stem, pieces[:own], high).replace(declared=shape)
+            return entry_of(r, base, pieces[own:], atom)
+    return None
+
+
+def _components(shape: Shape, pieces: list[Atoms]) -> list[Atoms]:
+    """The pieces as one index for each axis, or nothing if they are not that."""
+    digits = lone(pieces[0], "number") if len(pieces) == 1 else ""
+    if len(digits) == 2 == len(axes(shape)):
+        pieces = [[pieces[0][0].but(text=digit)] for digit in digits]
+    fits = len(pieces) == len(axes(shape)) and not any(lone(piece, "number") == "0" for piece in pieces)
+    return pieces if fits else []
+
+
+def entry_of(r: Reading, base: Node, pieces: list[Atoms], atom: Atom) -> Node | None:
+    shape = r.shape(base)
+    pieces = _components(shape, pieces)
+    if not pieces:
+        return None
+    indices = tuple(map(r.expression, pieces))
+    for index, size in zip(indices, axes(shape), strict=True):
+        for free in _free_indices(r, index):
+            r.knowledge.imply(Declaration(Symbol(free.name), "index", size if free is index else None))
+    return Entry(base, indices, span=(atom.start, atom.end))
+
+
+def member(r: Reading, atom: Atom, name: str, pieces: list[Atoms], raised: int) -> Symbol:
+    indices = tuple(map(r.expression, pieces))
+    node = symbol(r, atom, name, indices, raised)
+    knowledge, letter = r.knowledge, name.removesuffix("^*")
+    if not r.is_declared(node.key):
+        if letter != name:
+            node = node.replace(declared=knowledge.shape_of((letter, len(indices))))
+        elif raised and raised == len(indices) and (shape := r.shape_of((name, 0))) != SCALAR:
+            node = node.replace(declared=shape)  # The iterate w^{(t)} is a value of w.
+        elif atom.sub and r.shape_of((name, 0)).rows != ONE != r.shape_of((name, 0)).columns and len(indices) == 1:
+            if letter_of(pieces[0]) in r.bound:
+                raise Unsupported(f"{spell([atom])} may be a row or a column of {name}: declare it")
+    for position, index in enumerate(indices):
+        for free in _free_indices(r, index):
+            declare_index(r, free, [(*node.key, position)] * (free is index))
+    return node
+
+
+def _free_indices(r: Reading, index: Node) -> list[Symbol]:
+    """The letters in an index that nothing binds and that still lack a range."""
+    if r.declaring or (isinstance(index, Symbol) and index.name in r.bound):
+        return []
+    found = []
+    for key, free in index.free.items():
+        if free.name in r.knowledge.usage.limits:
+            r.knowledge.count(free, r.bound)
+        elif not free.indices and free.name not in r.bound and key not in r.parameters:
+            found += [free] * r.knowledge.needs_range(key)
+    return found

@@ -1,0 +1,210 @@
+"""One factor: a number, a symbol, a bracket, a fraction or a matrix, with its powers and transposes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ...tree import ONE, SCALAR, TWO, Unsupported
+from ...tree import nodes as n
+from . import abstract, calculus, calls, classes, folds, letters
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, items, lone, span, spell, split, walk
+from .binders import letter_of, pieces_of
+from .errors import ReadError
+from .names import entry_of
+from .scripts import scripted
+from .vocabulary import BOLD
+
+if TYPE_CHECKING:
+    from .expressions import Reading
+
+_NORMS = {"": "norm", "2": "norm", "F": "norm", "1": "norm1", r"\infty": "norminf"}
+
+
+def operand(r: Reading, row: Row) -> n.Node:
+    atom = row.take()
+    if reader := _WITH_FOLLOWERS.get(atom.kind):
+        return reader(r, atom, row)
+    if atom.kind not in _ALONE:
+        if atom.kind in ("dots", "prose", "keyword") or atom.text == "cdot":
+            raise Unsupported(f"{spell([atom])} is not understood here")
+        raise ReadError("this bar has no partner" if atom.kind == "mid" else "something is missing here", atom.start)
+    node, sub = _ALONE[atom.kind](r, atom)
+    if sub:
+        if atom.is_group("[", "(") and (atom.sup or has(sub, "relation")) and r.shape(node) == SCALAR:
+            return calculus.evaluated(r, node, atom, (atom.start, atom.end))
+        node = subscripted(r, node, atom)
+    return scripted(r, node, atom, atom.sup, atom.primes, row) if atom.sup or atom.primes else node
+
+
+def subscripted(r: Reading, node: n.Node, atom: Atom) -> n.Node:
+    if entry := entry_of(r, node, pieces_of(atom.sub), atom):
+        return entry
+    raise Unsupported(f"the subscript {spell(atom.sub)} is not an entry of what it follows")
+
+
+_value = lru_cache(maxsize=256)(Fraction)
+
+
+def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
+    text, after = atom.text, row.peek()
+    if text == "1" and after and after.is_group(r"\{", "[", "(") and has(after.inside, "relation"):
+        return letters.indicator(r, atom, row)
+    place = atom.start, atom.end
+    node: n.Node
+    if text == "1" and atom.font in (*BOLD, r"\mathbb"):
+        if has(atom.sub, "relation") or (len(atom.sub) == 1 and atom.sub[0].kind == "group"):
+            return letters.indicator(r, atom, row)
+        size = letters.size_of(r, atom.sub) if atom.sub else r.sizes.unknown()
+        node = n.Ones(size, span=place, style="sized" if atom.sub else "")
+    elif atom.sub and text != "0":
+        if text == "1" and any(inner.kind == "relation" for inner in walk(atom.sub)):
+            return letters.indicator(r, atom, row)
+        if text != "1" or not letter_of(atom.sub):
+            raise Unsupported("a subscript on a number is not understood")
+        node = n.Ones(letters.size_of(r, atom.sub), span=place, style="sized")
+    else:
+        node = n.Number(_value(text), span=place, style="" if text.isdigit() else text)
+        if text == "0" and lone(atom.sup) in ("T", r"\top"):
+            return node
+    return scripted(r, node, atom, atom.sup, atom.primes, row) if atom.sup or atom.primes else node
+
+
+def _constant(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    return n.Constant("const" if atom.text == "const" else "infinity", span=(atom.start, atom.end)), ()
+
+
+def _fraction(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    top, bottom = (r.expression(part, atom.end - 1) for part in atom.parts)
+    place = atom.start, atom.end
+    node = n.Div(top, bottom, span=place) if atom.kind == "frac" else n.Call("binom", (top, bottom), span=place)
+    return node, atom.sub
+
+
+def _root(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    degree = r.expression(atom.parts[1]) if atom.parts[1] else TWO
+    base = r.expression(atom.inside, atom.end - 1)
+    return n.Pow(base, n.Div(ONE, degree), span=(atom.start, atom.end), style="root"), atom.sub
+
+
+def _accent(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    r"""`\overline{xy}` is a name."""
+    key = spell([atom.but(sub=(), sup=(), primes=0)]), 0
+    inner = r.expression(atom.inside, atom.end - 1)
+    if any(name in r.bound for name, _ in inner.free):
+        return n.Opaque(atom.text + "{#0}", (inner,), r.shape(inner), span=(atom.start, atom.end)), atom.sub
+    shape = r.shape_of(key) if r.is_declared(key) else r.shape(inner)
+    return n.Symbol(key[0], (), shape, span=(atom.start, atom.end)), atom.sub
+
+
+def _group(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    inside, place = atom.inside, (atom.start, atom.end)
+    if atom.text == "|" and (size := classes.class_size(r, atom)):
+        return size, atom.sub
+    if has(inside, *SEPARATORS) or atom.close != atom.text:
+        return _listed(r, atom)
+    if atom.text == "[" and (table := folds.table(r, atom)):
+        return table, ()
+    node = r.expression(inside, atom.end - 1)
+    if atom.text in ("floor", "ceil"):
+        return n.Call(atom.text, (node,), span=place), atom.sub
+    if atom.text == "<":
+        return abstract.expectation(r, node, atom, place), ()
+    if atom.text not in ("|", "||"):
+        return (node if atom.text == "{" else node.replace(span=place)), atom.sub
+    shape, order = r.shape(node), spell(atom.sub)
+    if atom.text == "|" and not (order in _NORMS and shape.is_vector):
+        return n.Call("abs" if shape == SCALAR else "det", (node,), span=place, style="bars"), atom.sub
+    if order not in _NORMS or (order not in ("", "F") and shape != SCALAR and not shape.is_vector):
+        # On a matrix these are the induced norms.
+        subscript = abstract.template(r, atom.sub, [node])
+        return n.Opaque(rf"\|#0\|_{{{subscript[0]}}}", subscript[1], span=place), ()
+    return n.Call(_NORMS[order], (node,), span=place), ()
+
+
+def _listed(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    """Brackets that hold a list or a statement."""
+    inside, place = atom.inside, (atom.start, atom.end)
+    kinds = {inner.text if inner.kind == "comma" else inner.kind for inner in inside if inner.kind in SEPARATORS}
+    if kinds == {"mid"} and atom.text in ("(", "{") and len(split(inside, ("mid",))[1]) == 1:
+        raise ReadError("this bar has no partner", split(inside, ("mid",))[1][0].start)
+    if atom.text == "<" and kinds in ({","}, {"mid"}) and not atom.sub:
+        pair = split(inside, ("comma", "mid"))[0]
+        if len(pair) == 2:
+            return n.Call("dot", tuple(r.expression(side, atom.end) for side in pair), span=place, style="angle"), ()
+    if atom.text == "[" and kinds == {"relation"} and not atom.sub:
+        return n.Indicator(r.statement(inside), span=place), ()
+    if atom.text in ("(", "[") and atom.close == atom.text and kinds <= {",", ";"}:
+        if has(inside, "dots"):
+            raise Unsupported("a vector written with dots is not supported")
+        return _matrix(r, [items(line) for line in split(inside, ("comma",), (";",))[0]], atom), atom.sub
+    return abstract.as_written(r, atom.but(sup=(), primes=0)), ()
+
+
+def _matrix(r: Reading, rows: list[list[Atoms]], atom: Atom) -> n.Node:
+    if any(has(cell, "dots") or not cell for row in rows for cell in row):
+        raise Unsupported("a matrix with dots or blank entries is not supported")
+    cells = [[r.expression(cell) for cell in row] for row in rows]
+    entries = [entry for row in cells for entry in row]
+    place = atom.start, atom.end
+    if len(rows) == 1 and all(isinstance(e, n.Matrix) and e.width == len(e.entries) for e in entries):
+        cells = [list(entry.children) for entry in entries]  # [[a, b], [c, d]]
+        entries = [entry for row in cells for entry in row]
+    if any(len(row) != len(cells[0]) for row in cells):
+        raise ReadError("the rows of this matrix differ in length", atom.start)
+    if any(r.shape(entry) != SCALAR for entry in entries):
+        raise Unsupported("a matrix of blocks is not supported")
+    return n.Matrix(tuple(entries), len(cells[0]), span=place) if len(entries) > 1 else entries[0]
+
+
+def _grid(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
+    rows = [list(atom.parts[at : at + atom.width]) for at in range(0, len(atom.parts), atom.width or 1)]
+    place = atom.start, atom.end
+    if atom.text == "cases":
+        return _cases(r, rows, place), atom.sub
+    node = _matrix(r, rows, atom)
+    return (n.Call("det", (node,), span=place, style="bars") if atom.text == "vmatrix" else node), atom.sub
+
+
+def _cases(r: Reading, rows: list[list[Atoms]], place: tuple[int, int]) -> n.Node:
+    values, conditions = list[n.Node](), list[n.Node]()
+    for cells in rows:
+        atoms = [atom for cell in cells for atom in cell]
+        stops = [at for at, atom in enumerate(atoms) if atom.kind in ("comma", "keyword")]
+        cut = min([len(cells[0]) or len(atoms), *stops])
+        condition = [atom for atom in atoms[cut:] if atom.kind != "keyword"]
+        while condition and condition[0].kind == "comma":
+            del condition[0]
+        while condition and condition[-1].kind == "comma":
+            del condition[-1]
+        if len(values) > len(conditions) or has(condition, "prose") or (condition and not has(condition, "relation")):
+            raise Unsupported("each case needs a condition in symbols, and only the last may have none")
+        values.append(r.expression(atoms[:cut], place[0]))
+        if condition:
+            conditions.append(r.statement(condition).replace(span=span(condition)))
+    if not conditions:
+        raise Unsupported("each case needs a condition")
+    return n.Cases(tuple(values), tuple(conditions), span=place)
+
+
+_ALONE: dict[str, Callable[[Reading, Atom], tuple[n.Node, Atoms]]] = {
+    "constant": _constant,
+    "frac": _fraction,
+    "binom": _fraction,
+    "root": _root,
+    "accent": _accent,
+    "group": _group,
+    "grid": _grid,
+}
+
+_WITH_FOLLOWERS: dict[str, Callable[[Reading, Atom, Row], n.Node]] = {
+    "number": _number,
+    "letter": letters.letter,
+    "function": calls.call,
+    "big": folds.big_operator,
+    "derivative": calculus.fraction,
+    "partial": calculus.subscripted_partial,
+    "nabla": calculus.gradient,
+}

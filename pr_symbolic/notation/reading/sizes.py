@@ -1,0 +1,125 @@
+"""Sizes that were left unsaid, as in `I`, found by making shapes agree."""
+
+from ...tree import nodes as n
+from ...tree.functions import SIGNATURES
+from .knowledge import Knowledge, shape_or_none
+
+_UNKNOWN = "?"
+
+
+class Sizes:
+    """The unknown sizes of one reading. It never complains: a shape that cannot agree is left for the tree to report."""
+
+    def __init__(self) -> None:
+        self._values: dict[n.Node, n.Node | None] = {}
+        self._seen: dict[int, tuple[n.Node, n.Shape]] = {}
+
+    def unknown(self) -> n.Node:
+        size = n.Symbol(f"{_UNKNOWN}{len(self._values)}")
+        self._values[size] = None
+        return size
+
+    def shape(self, node: n.Node) -> n.Shape:
+        """The best guess at a shape, even where the node is ill-shaped or holds unknown sizes."""
+        known = None if self._values else shape_or_none(node)
+        return known or self._infer(node)
+
+    def fit(self, node: n.Node, knowledge: Knowledge) -> n.Node:
+        """`node` with every unknown size filled in."""
+        if not self._values:
+            return node
+        self._infer(node)
+
+        def fill(part: n.Node) -> n.Node:
+            if isinstance(part, n.Identity | n.Ones) and part.size in self._values:
+                if (size := self._find(part.size)) in self._values:
+                    self._values[size] = self._default(part, knowledge)
+                size = self._find(size)
+                if isinstance(part, n.Ones):
+                    knowledge.ones = size
+                return part.replace(size=size)
+            if isinstance(part, n.Opaque):
+                part = part.replace(declared=n.Shape(*map(self._find, part.declared)))
+            return part.map(fill)
+
+        return fill(node)
+
+    def agree(self, one: n.Shape, other: n.Shape) -> None:
+        self._unify(one.rows, other.rows)
+        self._unify(one.columns, other.columns)
+
+    @staticmethod
+    def _default(node: n.Node, knowledge: Knowledge) -> n.Node:
+        if isinstance(node, n.Ones) and knowledge.ones:
+            return knowledge.ones
+        return next(iter(knowledge.sizes()), None) or knowledge.invented.setdefault(
+            _UNKNOWN, knowledge.invented.get(_UNKNOWN) or knowledge.new_size("rows")
+        )
+
+    def _find(self, size: n.Node) -> n.Node:
+        while (value := self._values.get(size)) is not None:
+            size = value
+        return size
+
+    def _unify(self, one: n.Node, other: n.Node) -> None:
+        one, other = self._find(one), self._find(other)
+        if one in self._values and one != other:
+            self._values[one] = other
+        elif other in self._values and one != other:
+            self._values[other] = one
+
+    def _infer(self, node: n.Node) -> n.Shape:
+        if id(node) not in self._seen:
+            self._seen[id(node)] = node, self._shape_of(node)
+        rows, columns = self._seen[id(node)][1]
+        return n.Shape(self._find(rows), self._find(columns))
+
+    def _shape_of(self, node: n.Node) -> n.Shape:
+        shapes = [self._infer(child) for child in node.children]
+        match node:
+            case n.Mul():
+                return self._product(shapes)
+            case n.Add(operands) | n.Cases(operands) | n.Call("dot" | "hadamard", operands):
+                common = self._common(operands)
+                return n.SCALAR if isinstance(node, n.Call) and node.name == "dot" else common
+            case n.Relation(_, left, right):
+                self._common((left, right))
+            case n.Call("normal", (point, mean, covariance)):
+                size = self._common((point, mean)).rows
+                self.agree(self._infer(covariance), n.Shape(size, size))
+            case n.Call(name) if SIGNATURES[name].rule in ("entrywise", "diag", "moment"):
+                stand_ins = tuple(n.Symbol("", declared=shape) for shape in shapes)
+                return shape_or_none(n.Call(name, stand_ins)) or shapes[0]
+            case n.Derivative():
+                return shape_or_none(n.Derivative(*(n.Symbol("", declared=shape) for shape in shapes))) or shapes[0]
+            case n.Transpose():
+                return shapes[0].transposed
+            case n.Neg() | n.Div() | n.Pow() | n.At() | n.Integral() | n.Limit() | n.Expectation() | n.Apply():
+                return shapes[0]
+            case n.Fold():
+                return self._infer(node.body)
+            case n.Symbol() | n.Opaque() | n.Identity() | n.Ones() | n.Matrix() | n.Table():
+                return shape_or_none(node) or n.SCALAR
+        return n.SCALAR
+
+    def _common(self, operands: tuple[n.Node, ...]) -> n.Shape:
+        first, *others = [operand for operand in operands if operand != n.ZERO] or [n.ZERO]
+        for other in others:
+            self.agree(self._infer(first), self._infer(other))
+        return self._infer(first)
+
+    def _product(self, shapes: list[n.Shape]) -> n.Shape:
+        """Follows `group_factors`: a run from a row to a column is a scalar, and drops out of the chain."""
+        chain: list[n.Shape] = []
+        rows: list[int] = []
+        for shape in shapes:
+            if shape == n.SCALAR:
+                continue
+            if shape.rows == n.ONE:
+                rows.append(len(chain))
+            elif chain and chain[-1].columns != n.ONE:
+                self._unify(chain[-1].columns, shape.rows)
+            chain.append(shape)
+            if shape.columns == n.ONE and rows:
+                del chain[rows.pop() :]
+        return n.Shape(chain[0].rows, chain[-1].columns) if chain else n.SCALAR

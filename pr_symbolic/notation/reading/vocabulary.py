@@ -1,0 +1,225 @@
+"""Every spelling that the lexer knows, as the kind of token that it is and its one canonical text."""
+
+Entry = tuple[str, str]
+
+
+def _same(kind: str, spellings: str) -> dict[str, Entry]:
+    return {spelling: (kind, spelling) for spelling in spellings.split()}
+
+
+def _aliases(kind: str, table: dict[str, str]) -> dict[str, Entry]:
+    return {spelling: (kind, text) for text, spellings in table.items() for spelling in spellings.split()}
+
+
+def _commands(words: str) -> str:
+    return " ".join("\\" + word for word in words.split())
+
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi varrho varsigma ell"
+)
+_GREEK_GLYPHS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+
+TRIGONOMETRIC = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())  # noqa: SIM905
+
+FUNCTIONS: dict[str, Entry] = {
+    **_same("function", " ".join(sorted(TRIGONOMETRIC))),
+    **_same("function", "exp abs floor erf digamma factorial gcd lcm norm lg log2 log10 sqrt cbrt binom"),
+    **_same("function", "asin acos atan acot asec acsc asinh acosh atanh"),
+    **_aliases("function", {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")}),
+    **_aliases("function", {f"a{name}": f"arc{name} ar{name}" for name in ("sinh", "cosh", "tanh")}),
+    **_aliases(
+        "function",
+        {
+            "log": "log ln Log",
+            "exp": "Exp",
+            "csc": "cosec",
+            "csch": "cosech",
+            "sign": "sign sgn signum",
+            "ceil": "ceil ceiling",
+            "tr": "tr Tr trace Trace",
+            "det": "det Det",
+            "diag": "diag Diag",
+            "var": "var Var",
+            "cov": "cov Cov",
+            "Pr": "Pr Prob",
+        },
+    ),
+    **_same("big", "max min sup inf argmax argmin lim limsup liminf arg"),
+}
+"""Words that name a function, with or without a backslash."""
+
+EMBEDDED = "arcsin|arccos|arctan|sinh|cosh|tanh|sqrt|sin|cos|tan|log|exp|det|^ln|ln$"
+"""Functions that are still recognised inside a run of letters, as in `xlogx`."""
+
+NEED_BRACKET = frozenset({"tr", "Tr", "lg", "abs", "sup", "arg", "Pr", "sec", "cot", "var", "cov"})
+"""Without a backslash, these are a product of letters unless an argument plainly follows."""
+
+WORDS: dict[str, Entry] = {
+    **FUNCTIONS,
+    **{word: ("letter", "\\" + word) for word in _GREEK.split() if len(word) > 2 or word == "pi"},
+    **_same("letter", "softmax sigmoid relu ReLU logit rank"),
+    **_aliases("constant", {"infinity": "infinity infty inf oo", "const": "const constant Const cst 常数"}),
+    **_aliases("logic", {"or": "or 或 或者", "and": "and 且 并且"}),
+    **_aliases("keyword", {"if": "if when 若 当 如果", "otherwise": "otherwise else 其他 其它 否则", "for": "for"}),
+    **_same("prose", "is are iid symmetric orthogonal orthonormal invertible positive definite semidefinite diagonal"),
+    "mod": ("times", "mod"),
+    "iff": ("arrow", "iff"),
+    "implies": ("arrow", "implies"),
+}
+"""Whole runs of letters, and the contents of `\\text`."""
+
+SHORT_GREEK = ("mu", "nu")
+"""These are Greek only where their letters are not used apart."""
+
+PHRASES: dict[str, Entry] = {
+    **dict.fromkeys(("for all", "for every", "for each", "for any"), ("keyword", "for")),
+    **dict.fromkeys(("arg max", "arg\\,max"), ("big", "argmax")),
+    **dict.fromkeys(("arg min", "arg\\,min"), ("big", "argmin")),
+    "if and only if": ("arrow", "iff"),
+    "const.": ("constant", "const"),
+}
+
+TOKENS: dict[str, Entry] = {
+    **{"\\" + word: entry for word, entry in FUNCTIONS.items()},
+    **_same("letter", _commands(_GREEK + " hbar imath jmath top intercal dagger star emptyset varnothing")),
+    **{glyph: ("letter", "\\" + word) for glyph, word in zip(_GREEK_GLYPHS, _GREEK.split(), strict=False)},
+    **{f"\\var{word}": ("letter", "\\" + word) for word in _GREEK.split() if word[0].isupper()},
+    **_aliases("letter", {r"\top": r"⊤ \intercal", r"\ell": "ℓ", r"\dagger": "†", r"\Delta": r"∆ \triangle"}),
+    **_aliases("blackboard", {"R": r"\R \Reals \RR ℝ", "N": r"\N \NN ℕ", "Z": r"\Z \ZZ ℤ", "E": r"\E \EE 𝔼"}),
+    **_aliases("constant", {"infinity": r"\infty \infin ∞", "const": r"\const"}),
+    **_aliases("sign", {"+": "+", "-": "- − – — ‐ ‑", "pm": r"\pm ± +/-", "mp": r"\mp ∓"}),
+    **_aliases(
+        "times",
+        {
+            "*": r"* \ast ∗",
+            "cdot": r"\cdot \cdotp \centerdot \bullet · ⋅ ∙ • @",
+            "times": r"\times ×",
+            "/": r"/ ∕ ⁄ \slash",
+            "div": r"\div ÷",
+            "odot": r"\odot ⊙",
+            "mod": r"\bmod \mod",
+            r"\circ": r"\circ ∘",
+            r"\otimes": r"\otimes ⊗",
+            r"\cup": r"\cup ∪",
+            r"\cap": r"\cap ∩",
+            r"\setminus": r"\setminus \backslash",
+            r"\oplus": r"\oplus ⊕",
+        },
+    ),
+    **_aliases(
+        "relation",
+        {
+            "=": r"= == \equiv ≡",
+            ":=": r":= \coloneqq \coloneq \triangleq \defeq \doteq ≜ ≔ ≝",
+            "=:": r"=: \eqqcolon",
+            "!=": r"\ne \neq ≠ <> /=",
+            "<": r"< \lt",
+            ">": r"> \gt",
+            "<=": r"<= \le \leq \leqslant \leqq ≤ ⩽ ≦",
+            ">=": r">= \ge \geq \geqslant \geqq ≥ ⩾ ≧",
+            "approx": r"\approx \simeq \cong \approxeq ≈ ≃",
+            "propto": r"\propto \varpropto ∝",
+            "succ": r"\succ ≻",
+            "succeq": r"\succeq \succcurlyeq ⪰ ≽",
+            "prec": r"\prec ≺",
+            "preceq": r"\preceq \preccurlyeq ⪯ ≼",
+            r"\in": r"\in \isin ∈",
+            r"\notin": r"\notin ∉",
+            r"\sim": r"\sim \thicksim ∼",
+            r"\to": r"\to \rightarrow \longrightarrow → ⟶ ->",
+            r"\leftarrow": r"\leftarrow \gets \longleftarrow ←",
+            r"\subset": r"\subset ⊂",
+            r"\subseteq": r"\subseteq ⊆",
+            r"\perp": r"\perp \bot ⊥",
+        },
+    ),
+    **_same("relation", _commands("mapsto ll gg supset supseteq ni downarrow uparrow")),
+    **_aliases(
+        "arrow",
+        {
+            "implies": r"\Rightarrow \Longrightarrow \implies \therefore \rArr ⇒ ⟹ ∴ => ==>",
+            "iff": r"\Leftrightarrow \Longleftrightarrow \iff \leftrightarrow \longleftrightarrow ⇔ ⟺ ↔ <=> <==>",
+            "implied": r"\Leftarrow \Longleftarrow \impliedby ⇐ ⟸",
+        },
+    ),
+    **_aliases("logic", {"or": r"\lor \vee ∨", "and": r"\land \wedge ∧ \&"}),
+    **_aliases("keyword", {"for": r"\forall ∀"}),
+    **_aliases("comma", {",": ", 、", ";": ";", ":": r": \colon", ".": ". 。"}),
+    **_aliases("dots", {r"\dots": _commands("dots ldots cdots dotsb dotsc dotsm vdots ddots") + " … ⋯ ⋮ ⋱"}),
+    **_aliases("postfix", {"!": "!", "%": r"\% %", "degree": r"° \degree"}),
+    **_aliases("big", {"sum": r"\sum ∑", "prod": r"\prod ∏", "int": r"\int \intop ∫"}),
+    **{"\\" + word: ("big", word) for word in ("iint", "iiint", "oint", "bigcup", "bigcap")},
+    **_aliases("partial", {"partial": r"\partial \part ∂", "d": r"\dd \diff"}),
+    **_aliases("nabla", {"nabla": r"\nabla \triangledown \bigtriangledown ∇"}),
+    **_aliases(
+        "open",
+        {"(": r"( \lparen", "[": r"[ \lbrack 【", "{": "{", r"\{": r"\{ \lbrace", "<": r"\langle \lang ⟨ 〈"}
+        | {"floor": r"\lfloor ⌊", "ceil": r"\lceil ⌈"},
+    ),
+    **_aliases(
+        "close",
+        {"(": r") \rparen", "[": r"] \rbrack 】", "{": "}", r"\{": r"\} \rbrace", "<": r"\rangle \rang ⟩ 〉"}
+        | {"floor": r"\rfloor ⌋", "ceil": r"\rceil ⌉"},
+    ),
+    **_aliases("bar", {"|": r"| \vert \rvert \mid ∣", "||": r"\| \Vert \rVert \parallel ‖ ∥"}),
+    **_aliases("left bar", {"|": r"\lvert", "||": r"\lVert"}),
+    **_aliases("script", {"^": "^", "_": "_", "**": "**"}),
+    **_aliases("prime", {"'": r"' ’ ′ ‘ \prime", "''": "″ ”"}),
+    **_aliases("frac", {"frac": _commands("frac dfrac tfrac cfrac nicefrac sfrac")}),
+    **_aliases("binom", {"binom": _commands("binom dbinom tbinom")}),
+    **_aliases("root", {"root": r"\sqrt √"}),
+    **_aliases("infix", {"frac": r"\over", "binom": r"\choose"}),
+    **_aliases(
+        "font",
+        {
+            r"\mathbf": r"\mathbf \bold \mathbfit",
+            r"\boldsymbol": r"\boldsymbol \bm \pmb",
+            r"\vec": r"\vec \overrightarrow",
+            r"\mathcal": r"\mathcal \mathscr",
+            r"\mathbb": r"\mathbb \Bbb \mathbbm \mathds",
+            r"\mathfrak": r"\mathfrak",
+            "": r"\mathnormal \boxed \fbox \underline \underbrace \overbrace \cancel \bcancel \mathop \mathrel "
+            r"\mathbin \mathord \ensuremath \substack \smash \mathclap \lefteqn",
+        },
+    ),
+    **_aliases("switch", {r"\mathbf": r"\bf", r"\mathcal": r"\cal"}),
+    **_aliases(
+        "text",
+        {
+            r"\mathrm": _commands("mathrm operatorname mathsf mathtt mathit"),
+            r"\text": _commands("text textrm textit textsf texttt textnormal textup mbox hbox emph"),
+            r"\mathbf": r"\textbf",
+        },
+    ),
+    **_aliases(
+        "accent",
+        {r"\bar": r"\bar \overline", r"\hat": r"\hat \widehat", r"\tilde": r"\tilde \widetilde"}
+        | {accent: accent for accent in _commands("dot ddot check breve").split()},
+    ),
+    **_aliases("stack", {"^": r"\overset \stackrel", "_": r"\underset"}),
+    **_aliases("row", {"row": r"\\ \cr \newline"}),
+    **_same("cell", "&"),
+    **_same("environment", r"\begin \end"),
+    **_same("sizer", _commands("left right middle")),
+    **_same("sizer", " ".join(f"\\{big}{side}" for big in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm"))),
+    **_same("space", r"\, \; \: \> ~ \space \enspace \thinspace \medspace \thickspace"),
+    **_same("wide", r"\quad \qquad \hfill"),
+    **_same("ignored", r"\! $ \( \) \[ \] \- \/"),
+    **_same("ignored", _commands("limits nolimits displaystyle textstyle scriptstyle nonumber notag hline rm it sf")),
+    **_same("ignored", _commands("small large Large tiny footnotesize normalsize strut allowbreak qed qedhere")),
+    **_same("ignored", _commands("checkmark square blacksquare negthinspace boldmath")),
+    **_same("dropped", _commands("label tag color textcolor colorbox hspace vspace phantom vphantom hphantom")),
+    **_same("dropped", _commands("textcircled eqref ref")),
+    r"\because": ("prose", "because"),
+    r"\not": ("not", "not"),
+}
+"""Commands and punctuation."""
+
+COMBINING = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": r"\tilde", "\u0307": r"\dot"}
+
+GRIDS = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "cases", "dcases"})
+
+INDEX_LETTERS = frozenset("ijklmn")
+BOLD = frozenset({r"\mathbf", r"\boldsymbol", r"\vec"})
