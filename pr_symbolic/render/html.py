@@ -54,9 +54,7 @@ def html_document(derivations: Derivation | Iterable[Derivation]) -> str:
 
 def _front(book: o.Outline) -> Iterator[str]:
     yield f"<h1>{o.HANDBOOK}</h1>\n<p>Each step was checked by pr-symbolic, and has its verdict beside it.</p>\n<dl>"
-    yield from (
-        f'<dt class="verdict {verdict}">{verdict}</dt><dd>{text}</dd>' for verdict, text in book.verdicts.items()
-    )
+    yield from (f"<dt>{_badge(verdict)}</dt><dd>{meaning}</dd>" for verdict, meaning in book.verdicts.items())
     yield "</dl>\n<nav>\n<h2>Contents</h2>"
     for chapter in book.chapters:
         yield f"<strong>{chapter.number} {escape(chapter.title)}</strong>\n<ul>"

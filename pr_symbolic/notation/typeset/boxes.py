@@ -73,6 +73,7 @@ SLASH = Sign("/", "/", Level.QUOTIENT)
 PLUS = Sign(" + ", " + ", Level.SUM)
 MINUS = Sign(" - ", " - ", Level.SUM)
 COMMA = Sign(", ", ", ", Level.LIST)
+LATEX_SPACE = Glyph(" ", "")
 EMPTY = Row(())
 NOTHING = Glyph(".", "")
 """The missing half of a one-sided fence."""

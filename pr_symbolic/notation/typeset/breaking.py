@@ -15,8 +15,8 @@ _TIMES = b.Sign(r" \times ", " × ", Level.PRODUCT)
 
 # What a break costs, in units that make one more line cost 10.
 _LINE = 10
-_BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.QUOTIENT: 14, Level.PRODUCT: 30}
-_IN_BRACKETS = 18
+_BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.QUOTIENT: 12, Level.PRODUCT: 24}
+_IN_BRACKETS = 22
 _AFTER_PREFIX = 60
 _UNEVEN = 5
 _OVERFLOW = 10_000

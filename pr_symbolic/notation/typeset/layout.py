@@ -136,18 +136,16 @@ class Layout:
         boxes = [self(factor, Level.PREFIX, followed=True) for factor in leading]
         boxes.append(self(last, Level.PREFIX, followed=followed or paired))
         parts = [boxes[0]]
-        for factor, box in zip(leading, boxes[1:], strict=True):
-            parts += [self._between(factor, b.first(box)), box]
+        for (left, right), box in zip(pairwise(factors), boxes[1:], strict=True):
+            parts += [b.DOT if self._looks_applied(left, right, box) else _between(left, b.first(box)), box]
         return row(*parts)
 
-    def _between(self, left: n.Node, right: Box) -> b.Sign:
-        if isinstance(right, b.Glyph) and right.text[:1].isdigit():
-            return b.DOT
-        if isinstance(left, n.Number):
-            return b.DOT if isinstance(right, b.Ratio) else b.SPACE if _is_word(right) else b.TIGHT
-        if isinstance(left, n.Symbol) and left.key in self._functions and isinstance(right, b.Fence):
-            return b.DOT
-        return b.SPACE
+    def _looks_applied(self, left: n.Node, right: n.Node, box: Box) -> bool:
+        """`f (x + 1)` for a function f, and `g (-x)` for any scalar g."""
+        if not (isinstance(left, n.Symbol) and isinstance(b.first(box), b.Fence)):
+            return False
+        needless = Level.NEGATION <= level(right) <= Level.PRODUCT
+        return left.key in self._functions or (needless and left.is_scalar)
 
     def _closed(self, node: n.Node) -> Box:
         """A product that does not reach over what comes next."""
@@ -167,7 +165,10 @@ class Layout:
         name, arguments = node.name, node.arguments
         head = arguments[0]
         if name in _FENCES and (name != "det" or node.style == "bars"):
-            return fenced(self.listed(arguments), _FENCES[name])
+            inner, pair = self.listed(arguments), _FENCES[name]
+            # Two bars on each side would be a norm.
+            doubled = isinstance(inner, b.Fence) and inner.opening.text * 2 == pair == "||"
+            return fenced(fenced(inner) if doubled else inner, pair)
         if name in _NORMS:
             return b.Script(fenced(self(head), "‖‖"), _NORMS[name])
         if name in _INFIXES:
@@ -205,7 +206,9 @@ class Layout:
             return self.applied(script._replace(primes=script.primes + primes), [argument])
         match node:
             case n.Fold():
-                return row(self._fold_sign(node), b.SPACE, self(node.body, Level.PRODUCT))
+                # A second sum over the same index would start a new factor.
+                loosest = Level.ATOM if node.index.key in open_indices(node.body) else Level.PRODUCT
+                return row(self._fold_sign(node), b.SPACE, self(node.body, loosest))
             case n.Limit(body, variable, point, side):
                 target = raised(self(point, Level.ATOM), plain(side)) if side else self.script(point)
                 below = row(self(variable), sign(r"\to"), target)
@@ -243,10 +246,10 @@ class Layout:
             return row(b.Script(glyph(r"\nabla"), self(node.variable), order), b.SPACE, operand)
         d = plain("d") if node.style in ("d", "d-operator", "prime") else glyph(r"\partial")
         top = raised(d, plain(str(len(variables)))) if len(variables) > 1 else d
-        bottom = joined(b.THIN, (row(d, variable) for variable in self._variables(variables)))
+        bottom = joined(b.THIN, (row(d, b.LATEX_SPACE, variable) for variable in self._variables(variables)))
         if is_operator(node):
             return row(b.Ratio(top, bottom), b.SPACE, operand)
-        return b.Ratio(row(top, *[b.SPACE] * _is_word(b.first(operand)), operand), bottom)
+        return b.Ratio(row(top, b.SPACE if _is_word(b.first(operand)) else b.LATEX_SPACE, operand), bottom)
 
     def _variables(self, variables: list[n.Node]) -> list[Box]:
         """What stands under the line. A Hessian is by a column and its transpose."""
@@ -296,6 +299,15 @@ class Layout:
                 axes = [self(i) for i, size in zip((row_index, column_index), shape, strict=True) if size != n.ONE]
                 return b.Script(fenced(self(body), "[]"), index_list(axes))
         raise TypeError(f"no layout for {type(node).__name__}")
+
+
+def _between(left: n.Node, right: Box) -> b.Sign:
+    """Digits must not run together, nor a number and a fraction look like a mixed number."""
+    if isinstance(right, b.Glyph) and right.text[:1].isdigit():
+        return b.DOT
+    if isinstance(left, n.Number):
+        return b.DOT if isinstance(right, b.Ratio) else b.SPACE if _is_word(right) else b.TIGHT
+    return b.SPACE
 
 
 def _chain(parts: tuple[n.Node, ...]) -> list[n.Relation]:

@@ -11,6 +11,7 @@ from . import glyphs
 from .boxes import (
     COMMA,
     EMPTY,
+    LATEX_SPACE,
     NOTHING,
     SPACE,
     TIGHT,
@@ -105,8 +106,7 @@ class _Parser:
             else:
                 item = self._scripts(_NO_BASE if token in "_^'" else self._atom())
                 if spaced and after_operand and token not in (")", "]", r"\}"):
-                    number = isinstance(items[-1], Glyph) and items[-1].text.isdigit()
-                    items.append(TIGHT if number and not token.isdigit() else SPACE)
+                    items.append(_space(items[-1], token))
                 items.append(item)
         return row(*items)
 
@@ -197,6 +197,12 @@ class _Parser:
             elif end != "&":
                 self._verbatim()
                 return Grid(environment if environment in _ENVIRONMENTS else "bmatrix", tuple(map(tuple, rows)))
+
+
+def _space(before: Box, token: str) -> Box:
+    """Text has no space after a coefficient or a ∂."""
+    text = before.text if isinstance(before, Glyph) else ""
+    return LATEX_SPACE if text == "∂" else TIGHT if text.isdigit() and not token.isdigit() else SPACE
 
 
 def _awaits_operand(item: Box) -> bool:

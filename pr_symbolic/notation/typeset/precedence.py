@@ -65,14 +65,14 @@ def level(node: n.Node) -> Level:
 
 
 def differentiations(node: n.Derivative) -> tuple[n.Node, list[n.Node]]:
-    """The body under a run of derivatives that share one sign, and their variables from the outermost in."""
+    """The body under a run of derivatives that share one sign, and their variables in the order that they act."""
     body, variables = node.body, [node.variable]
     while isinstance(body, n.Derivative) and body.style == node.style:
         if node.style in ("nabla", "prime") and body.variable != node.variable:
             break
         variables.append(body.variable)
         body = body.body
-    return body, variables
+    return body, variables[::-1]
 
 
 def primed(node: n.Derivative | n.At) -> tuple[n.Symbol, int, n.Node] | None:
@@ -99,11 +99,13 @@ def is_operator(node: n.Derivative) -> bool:
 
 
 def open_indices(node: n.Node) -> set[n.Key]:
-    """The indices of the sums that end this term. They would reach over a later term that used them."""
+    """The variables of the sums and limits that end this term. They would reach over a later term that used them."""
     match node:
         case n.Fold():
             return {node.index.key} | open_indices(node.body)
-        case n.Mul((*_, last)) | n.Neg(last) | n.Limit(last) | n.Derivative(last):
+        case n.Limit(body, variable):
+            return {variable.key} | open_indices(body)
+        case n.Mul((*_, last)) | n.Neg(last) | n.Derivative(last):
             return open_indices(last)
     return set()
 
