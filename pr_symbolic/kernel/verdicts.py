@@ -45,10 +45,14 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Judgement:
-    """A verdict with its grounds: the conditions of a pass, the evidence for `wrong`, the reason for `undecided`."""
+    """A verdict with its grounds: the conditions of a pass, the evidence for `wrong`, the reason for `undecided`.
+
+    `variable` is the one that a proportion or an added constant was taken to be free of.
+    """
 
     verdict: Verdict
     conditions: tuple[Node, ...] = ()
     counterexample: Counterexample | None = None
     clash: ShapeError | None = None
     reason: str = ""
+    variable: Symbol | None = None

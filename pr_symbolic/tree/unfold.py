@@ -58,6 +58,15 @@ class Unfolder:
             done = self._done[node] = self._unfold(node)
         return done
 
+    def refold(self, node: n.Node) -> n.Node:
+        """`node` with each part that was unfolded here written as it was before."""
+        written = {done: original for original, done in self._done.items() if done != original}
+
+        def restore(part: n.Node) -> n.Node:
+            return written.get(part) or part.map(restore)
+
+        return restore(node) if written else node
+
     def _unfold(self, node: n.Node) -> n.Node:
         match node:
             case n.Number() | n.Constant():

@@ -1,0 +1,111 @@
+"""Closed forms of small integrals, limits and series, from SymPy. The kernel uses one only if the numbers agree."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .. import tree as t
+
+LARGEST = 60  # nodes in the body
+MOST_CALLS = 1_500_000  # SymPy has no budget of its own, so its function calls are counted
+
+Positive = Callable[[t.Node], bool]
+
+
+class _Exhausted(BaseException):
+    """Not an `Exception`, which SymPy would catch and carry on from."""
+
+
+def is_analytic(node: t.Node) -> bool:
+    return isinstance(node, t.Integral | t.Limit) or (isinstance(node, t.Fold) and node.upper == t.Constant("infinity"))
+
+
+def closed_form(node: t.Node, positive: Positive) -> t.Node:
+    """`node` with each integral, limit and series that SymPy can do replaced by its value."""
+    node = node.map(lambda child: closed_form(child, positive))
+    if not is_analytic(node) or not node.is_scalar or sum(1 for _ in node.walk()) > LARGEST:
+        return node
+    numbers = [part.value for part in node.walk() if isinstance(part, t.Number)]
+    if any(number > 10**6 for number in numbers) or any(map(_is_tower, node.walk())):
+        return node
+    try:
+        return _by_sympy(node, positive)
+    except (_Exhausted, t.Unsupported, ArithmeticError, NotImplementedError, ValueError, TypeError):
+        return node
+
+
+def _is_tower(node: t.Node) -> bool:
+    return isinstance(node, t.Pow) and any(isinstance(part, t.Pow) and not part.free for part in node.exponent.walk())
+
+
+def _by_sympy(node: t.Node, positive: Positive) -> t.Node:
+    import sympy
+
+    from ..tree.sympy_bridge import ScalarBridge
+
+    assert isinstance(node, t.Integral | t.Limit | t.Fold)
+    variable = node.index if isinstance(node, t.Fold) else node.variable
+    bridge = ScalarBridge(lambda part: part != variable and positive(part))
+    x, body = bridge.to_sympy(variable), bridge.to_sympy(node.body)
+    if not variable.is_scalar or any(part != variable and variable.key in part.free for part in bridge.atoms):
+        return node
+    match node:
+        case t.Integral(_, _, lower, upper) if lower is not None and upper is not None:
+            limits = bridge.to_sympy(lower), bridge.to_sympy(upper)
+            value = _counted(lambda: _integral(body, x, *limits))
+        case t.Limit(_, _, point, side):
+            target = bridge.to_sympy(point)
+            value = _counted(lambda: sympy.limit(body, x, target, side or ("+-" if target.is_finite else "+")))
+        case t.Fold("sum", _, lower, _, _, None):
+            k, first = sympy.Dummy(integer=True, nonnegative=True), bridge.to_sympy(lower)
+            value = _counted(lambda: sympy.summation(body.subs(x, k + first), (k, 0, sympy.oo)))
+        case _:
+            return node
+    # SymPy puts the general case, where a series or an integral converges, first.
+    return bridge.from_sympy(value.replace(sympy.Piecewise, lambda general, *_: general[0]))
+
+
+def _integral(body: Any, x: Any, lower: Any, upper: Any) -> Any:
+    import sympy
+
+    if (lower, upper) == (-sympy.oo, sympy.oo) and (value := _gaussian(body, x)) is not None:
+        return value
+    if body.has(sympy.Abs, sympy.Max, sympy.Min):
+        body = body.rewrite(sympy.Piecewise)
+    return sympy.integrate(body, (x, lower, upper))
+
+
+def _gaussian(body: Any, x: Any) -> Any:
+    """A polynomial times exp(ax² + bx + c) over the line, from the moments of the normal law. SymPy is slow at these."""
+    import sympy
+
+    factors = sympy.Mul.make_args(body)
+    exponent = sympy.Add(*(f.args[0] for f in factors if isinstance(f, sympy.exp))).as_poly(x)
+    weight = sympy.Mul(*(f for f in factors if not isinstance(f, sympy.exp))).as_poly(x)
+    if exponent is None or weight is None or exponent.degree() != 2:
+        return None
+    a, b, c = exponent.all_coeffs()
+    if not sympy.factor(a).is_negative:
+        return None
+    mean, variance = -b / (2 * a), -1 / (2 * a)
+    moments = [sympy.S.One, mean]
+    for k in range(1, weight.degree()):
+        moments.append(mean * moments[k] + k * variance * moments[k - 1])
+    expected = sympy.Add(*(coefficient * moments[k] for (k,), coefficient in weight.terms()))
+    return sympy.sqrt(2 * sympy.pi * variance) * sympy.exp(c + b * mean / 2) * expected
+
+
+def _counted(work: Callable[[], Any]) -> Any:
+    calls, previous = 0, sys.gettrace()
+
+    def count(*_: object) -> None:
+        nonlocal calls
+        calls += 1
+        if calls > MOST_CALLS:
+            raise _Exhausted
+
+    sys.settrace(count)
+    try:
+        return work()
+    finally:
+        sys.settrace(previous)

@@ -1,0 +1,167 @@
+"""Refute, then prove, then try harder to refute."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from .. import tree as t
+from ..tree.build import parts_of
+from ..tree.unfold import Unfolder
+from .closed_forms import closed_form, is_analytic
+from .conditions import Condition
+from .conventions import other_readings
+from .loose import is_loose, judge_loosely
+from .prove import Prover
+from .refute import Finding, Refuter
+from .verdicts import Judgement, Verdict
+
+ENOUGH_POINTS = 3
+
+
+class Kernel:
+    """Judges statements against one set of givens. It works lazily and keeps its work, so reuse it."""
+
+    def __init__(self, givens: t.Givens) -> None:
+        self.givens = givens
+        self.unfold = Unfolder(givens)
+
+    @cached_property
+    def _core(self) -> t.Givens:
+        try:
+            for premise in self.givens.premises:
+                _ = premise.statement.shape
+            return self.unfold.givens()
+        except t.ShapeError as clash:
+            raise t.Unsupported(f"the shapes in a given do not fit ({clash})") from clash
+
+    @cached_property
+    def refuter(self) -> Refuter:
+        return Refuter(self._core)
+
+    @cached_property
+    def prover(self) -> Prover:
+        return Prover(self._core)
+
+    @cached_property
+    def _bare(self) -> Kernel:
+        return Kernel(self.givens.with_premises())
+
+    def assuming(self, *premises: t.Premise) -> Kernel:
+        return Kernel(self.givens.plus(*premises))
+
+    def objection(self) -> str:
+        """Why the givens cannot be worked from, or nothing."""
+        try:
+            if not self._core.premises or self.refuter.points(1):
+                return ""
+        except t.Unsupported as error:
+            return str(error)
+        return self._unsatisfied
+
+    @cached_property
+    def _unsatisfied(self) -> str:
+        return _CONTRADICTION if self.prover.contradictory() else "no values were found that satisfy the givens"
+
+    def judge(self, claim: t.Node, explain: bool = True) -> Judgement:
+        """Whether `claim` holds for all sizes and values that satisfy the givens, wherever it is defined.
+
+        Without `explain`, `wrong` comes without its counterexample, which is quicker.
+        """
+        judgement = self._guarded(claim, explain)
+        if judgement.verdict is Verdict.WRONG and any(isinstance(part, t.Derivative) for part in claim.walk()):
+            try:
+                readings = list(other_readings(claim, self.prover.vocabulary.symmetric))
+            except (t.ShapeError, t.Unsupported):
+                return judgement
+            for reading, note in readings:
+                if self._guarded(reading, explain=False).verdict.passed:
+                    return Judgement(Verdict.UNDECIDED, reason=note)
+        return judgement
+
+    def _guarded(self, claim: t.Node, explain: bool) -> Judgement:
+        try:
+            _ = claim.shape
+            if not is_loose(claim):
+                core = self.unfold(claim)
+                _ = core.shape
+                return self._judge(core, explain)
+            if len(parts := parts_of(claim)) == 1:
+                return judge_loosely(self, claim)
+            return combined([self.judge(part, explain) for part in parts])
+        except t.ShapeError as clash:
+            return Judgement(Verdict.WRONG, clash=clash)
+        except t.Unsupported as error:
+            return Judgement(Verdict.UNDECIDED, reason=str(error))
+        except RecursionError:
+            return Judgement(Verdict.UNDECIDED, reason="with its definitions written out, it nests too deeply")
+
+    def _judge(self, claim: t.Node, explain: bool) -> Judgement:
+        found = self.refuter.search(claim)
+        if found.point is not None:
+            return self._refuted(claim, found, explain)
+        if found.no_points:
+            return self._without_points(claim, explain)
+        proved = self.prover.proves(claim) or (found.held > 0 and self._proves_closed_form(claim))
+        needed = [condition for condition in self.prover.conditions(claim) if not self.prover.implied(condition)]
+        # A proof vouches only for where the claim is defined, so some such place must have been seen.
+        if proved and (found.held or not found.undefined) and not any(condition.narrows for condition in needed):
+            return self._passed(Verdict.PROVED, needed)
+        found = self.refuter.search(claim, thorough=True)
+        if found.point is not None:
+            return self._refuted(claim, found, explain)
+        if proved and found.held:
+            return self._passed(Verdict.PROVED, needed)
+        if found.held >= ENOUGH_POINTS or (found.held and not found.unknown):
+            return self._passed(Verdict.TESTED, [condition for condition in needed if not condition.narrows])
+        if found.undefined and not (found.unknown or found.held):
+            return Judgement(Verdict.UNDECIDED, reason="it is not defined at any point that was tried")
+        return Judgement(Verdict.UNDECIDED, reason=found.reason or "it could be neither proved nor evaluated")
+
+    def _closed_form(self, claim: t.Node) -> t.Node:
+        return closed_form(claim, lambda part: self.prover.implied(Condition(t.Relation(">", part, t.ZERO))))
+
+    def _proves_closed_form(self, claim: t.Node) -> bool:
+        if not any(map(is_analytic, claim.walk())) or (exact := self._closed_form(claim)) == claim:
+            return False
+        # The closed form may be defined in fewer places than the claim.
+        own = self.prover.conditions(claim)
+        extra = [condition for condition in self.prover.conditions(exact) if condition not in own]
+        return all(map(self.prover.implied, extra)) and self.prover.proves(exact)
+
+    def _refuted(self, claim: t.Node, found: Finding, explain: bool) -> Judgement:
+        """The value of a limit or an improper integral is an estimate, so a closed form must fail at the same point."""
+        assert found.point is not None
+        if not found.rigorous:
+            exact = self._closed_form(claim)
+            if any(map(is_analytic, exact.walk())) or self.refuter.holds_at(exact, found.point) is not False:
+                return Judgement(Verdict.UNDECIDED, reason="the numbers disagree, but no closed form confirms it")
+        return Judgement(Verdict.WRONG, counterexample=self.refuter.counterexample(claim, found) if explain else None)
+
+    def _without_points(self, claim: t.Node, explain: bool) -> Judgement:
+        """No values were found for the givens. What holds without them still holds, but not everything does."""
+        if not self.givens.premises:
+            return Judgement(Verdict.UNDECIDED, reason=self._unsatisfied)
+        alone = self._bare._judge(claim, explain=False)
+        if alone.verdict.passed:
+            return alone
+        if self._unsatisfied != _CONTRADICTION and alone.verdict is Verdict.WRONG and self.prover.proves(claim):
+            return self._passed(
+                Verdict.PROVED, [c for c in self.prover.conditions(claim) if not self.prover.implied(c)]
+            )
+        return Judgement(Verdict.UNDECIDED, reason=self._unsatisfied)
+
+    def _passed(self, verdict: Verdict, needed: list[Condition]) -> Judgement:
+        written = (condition.statement.map(self.unfold.refold) for condition in needed)
+        return Judgement(verdict, tuple(dict.fromkeys(written)))
+
+
+_CONTRADICTION = "the givens contradict each other"
+_SEVERITY = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.UNDECIDED, Verdict.TESTED, Verdict.PROVED, Verdict.ASSUMED)
+
+
+def combined(judgements: list[Judgement]) -> Judgement:
+    """The verdict on several statements together: the first of the worst, with everyone's conditions."""
+    worst = min(judgements, key=lambda judgement: _SEVERITY.index(judgement.verdict))
+    conditions = tuple(dict.fromkeys(condition for judgement in judgements for condition in judgement.conditions))
+    return replace(worst, conditions=conditions) if worst.verdict.passed else worst

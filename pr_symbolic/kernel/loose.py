@@ -1,0 +1,183 @@
+"""Relations that hold up to something: a factor, a constant, rounding, or the constant of an antiderivative."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from .. import tree as t
+from ..tree.build import add, call, factors_of, mul, neg, number, sub, terms_of, transpose
+from ..tree.scope import all_keys, fresh, pattern_of
+from .verdicts import Judgement, Verdict
+
+if TYPE_CHECKING:
+    from .kernel import Kernel
+
+CONST = t.Constant("const")
+
+# Where the form of a line does not single out its variable, these are the letters that a course solves for.
+_USUAL_VARIABLES = (r"\theta", "w", r"\mu", r"\beta", "z", "p", r"\lambda", "x", "t", "y")
+
+
+def is_loose(claim: t.Node) -> bool:
+    return any(
+        (isinstance(part, t.Relation) and part.operator in ("propto", "approx"))
+        or (isinstance(part, t.Constant) and part.name == "const")
+        or _is_antiderivative(part)
+        for part in claim.walk()
+    )
+
+
+def _is_antiderivative(node: t.Node) -> bool:
+    return isinstance(node, t.Integral) and node.lower is None
+
+
+def judge_loosely(kernel: Kernel, claim: t.Node) -> Judgement:
+    if not isinstance(claim, t.Relation) or claim.operator not in ("=", "propto", "approx"):
+        raise t.Unsupported("only an equation can hold up to a constant")
+    if claim.operator == "approx":
+        return _rounded(kernel, claim)
+    left, right = (
+        add(*(term for term in terms_of(side) if term not in (CONST, neg(CONST)))) for side in claim.children
+    )
+    if integrals := [part for part in claim.walk() if isinstance(part, t.Integral) and part.lower is None]:
+        variable = integrals[0].variable
+        return kernel.judge(t.Relation("=", _slope(left, variable), _slope(right, variable)))
+    if is_loose(left) or is_loose(right):
+        if claim.operator == "propto" or not any(is_loose(part) for part in (left, right)):
+            raise t.Unsupported("a constant is understood only as a term of its own")
+        return _exponent_constant(kernel, left, right)
+    if claim.operator == "propto" and not left.is_scalar:
+        return _parallel(kernel, left, right)
+    return _free_of_variable(kernel, left, right, claim.operator == "propto")
+
+
+def _exponent_constant(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement:
+    """`const` as a factor, or added in an exponent, makes the equation a proportion."""
+
+    def without(node: t.Node) -> t.Node:
+        match node:
+            case t.Mul(factors):
+                return mul(*(without(factor) for factor in factors if factor != CONST))
+            case t.Call("exp", (exponent,)):
+                return call("exp", add(*(term for term in terms_of(exponent) if term != CONST)))
+        return node
+
+    left, right = without(left), without(right)
+    if is_loose(left) or is_loose(right):
+        raise t.Unsupported("a constant is understood only as a term or a factor of its own")
+    return _free_of_variable(kernel, left, right, ratio=True)
+
+
+def _slope(node: t.Node, variable: t.Symbol) -> t.Node:
+    """The derivative of a sum of constant multiples of antiderivatives and other terms."""
+    if not any(map(_is_antiderivative, node.walk())):
+        return t.Derivative(node, variable, style="d-operator")
+    match node:
+        case t.Integral(body, inner, None) if inner == variable and not is_loose(body):
+            return body
+        case t.Add() | t.Neg():
+            return node.map(lambda term: _slope(term, variable))
+        case t.Mul(factors) if sum(variable.key in factor.free for factor in factors) == 1:
+            return node.map(lambda factor: _slope(factor, variable) if variable.key in factor.free else factor)
+    raise t.Unsupported("an antiderivative is understood only as a term of its own")
+
+
+def _rounded(kernel: Kernel, claim: t.Relation) -> Judgement:
+    """A decimal rounds a number if it is within half a unit of its last digit."""
+    exact, rounded = claim.left, claim.right
+    decimal = rounded.operand if isinstance(rounded, t.Neg) else rounded
+    if not isinstance(decimal, t.Number) or is_loose(exact) or kernel.unfold(exact).free:
+        raise t.Unsupported("≈ is judged only where it rounds a number")
+    places = len(decimal.style.partition(".")[2])
+    while (decimal.value * 10**places).denominator > 1:
+        places += 1
+    error = call("abs", sub(exact, rounded))
+    close = kernel.judge(t.Relation("<=", error, number(Fraction(1, 2 * 10**places))), explain=False)
+    if close.verdict is not Verdict.WRONG:
+        return close
+    near = t.Relation("<=", error, call("max", number(Fraction(1, 10**places)), t.Div(decimal, number(20))))
+    if kernel.judge(near, explain=False).verdict is not Verdict.WRONG:
+        return Judgement(Verdict.UNDECIDED, reason="it is close, but it is not the rounded value")
+    return kernel.judge(t.Relation("=", exact, rounded))
+
+
+def _parallel(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement:
+    if left.shape.columns != t.ONE:
+        inner = [call("dot", *pair) for pair in ((left, right), (left, left), (right, right))]
+        return kernel.judge(t.Relation("=", t.Pow(inner[0], t.TWO), t.Mul((inner[1], inner[2]))))
+    return kernel.judge(t.Relation("=", t.Mul((left, transpose(right))), t.Mul((right, transpose(left)))))
+
+
+def _free_of_variable(kernel: Kernel, left: t.Node, right: t.Node, ratio: bool) -> Judgement:
+    """Compares the two sides at two values of the variable, with all else equal."""
+    sides = kernel.unfold(left), kernel.unfold(right)
+    variable = _variable(kernel, (left, right), sides, ratio)
+    if variable is None:
+        return kernel.judge(t.Relation("!=", mul(*sides), t.ZERO)) if ratio else Judgement(Verdict.PROVED)
+    core = kernel.unfold.givens()
+    taken = all_keys(*sides, *(premise.statement for premise in core.premises))
+    general = pattern_of(variable, taken)
+    other = (
+        fresh(general.replace(name=general.name + "'"), taken)
+        if (general.name + "'", len(general.indices)) in taken
+        else general.replace(name=general.name + "'")
+    )
+
+    def moved(node: t.Node) -> t.Node:
+        return t.substitute_family(node, general, other)
+
+    twins: list[t.Given] = [
+        replace(p, statement=moved(p.statement)) for p in core.premises if variable.key in p.statement.free
+    ]
+    twins += [replace(declared, symbol=other) for key, declared in core.declarations.items() if key == variable.key]
+    doubled = type(kernel)(core.plus(*twins))
+    (a, b), (c, d) = sides, map(moved, sides)
+    if ratio:
+        judgement = doubled.judge(t.Relation("=", t.Div(a, b), t.Div(c, d)))
+        if judgement.verdict.passed and kernel.judge(t.Relation("=", left, t.ZERO), explain=False).verdict.passed:
+            return kernel.judge(t.Relation("=", left, right))
+    else:
+        judgement = doubled.judge(t.Relation("=", t.Add((a, neg(b))), t.Add((c, neg(d)))))
+    conditions = tuple(condition for condition in judgement.conditions if other.key not in condition.free)
+    return replace(judgement, conditions=conditions, variable=variable)
+
+
+def _variable(
+    kernel: Kernel, written: tuple[t.Node, t.Node], sides: tuple[t.Node, t.Node], ratio: bool
+) -> t.Symbol | None:
+    """A named function's argument, or else the symbol that the most parts of the simpler side keep."""
+    givens = kernel.givens
+    candidates = [
+        s for key, s in (sides[1].free | sides[0].free).items() if givens.domain(key) not in ("size", "index")
+    ]
+    for side in written:
+        while isinstance(side, t.Call | t.Neg):
+            side = side.children[0]
+        if isinstance(side, t.Apply | t.Opaque) and side.arguments and side.arguments[0] in candidates:
+            return next(symbol for symbol in candidates if symbol == side.arguments[0])
+    simpler = min(reversed(written), key=lambda side: sum(1 for _ in kernel.unfold(side).walk()))
+    pieces = [kernel.unfold(piece) for piece in _pieces(simpler, ratio)]
+
+    def rank(symbol: t.Symbol) -> tuple[bool, int, int]:
+        usual = _USUAL_VARIABLES.index(symbol.name) if symbol.name in _USUAL_VARIABLES else len(_USUAL_VARIABLES)
+        return bool(symbol.indices), -sum(symbol.key in piece.free for piece in pieces), usual
+
+    return min(candidates, key=rank, default=None)
+
+
+def _pieces(node: t.Node, ratio: bool) -> list[t.Node]:
+    """The factors or the terms, each of which would have been dropped if it were constant."""
+    match node:
+        case t.Neg(inner):
+            return _pieces(inner, ratio)
+        case t.Add(terms) if not ratio:
+            return [piece for term in terms for piece in _pieces(term, ratio)]
+        case t.Call("exp", (exponent,)) if ratio:
+            return _pieces(exponent, False)
+        case t.Mul() | t.Div() if ratio and all(factor.is_scalar for factor in node.children):
+            return [piece for factor in node.children for piece in _pieces(factor, ratio)]
+        case t.Mul() if not ratio and isinstance(last := factors_of(node)[-1], t.Add) and last.is_scalar:
+            return [t.Mul((*node.factors[:-1], piece)) for piece in _pieces(last, ratio)]
+    return [node]

@@ -1,0 +1,113 @@
+"""Lowers what binds a variable: sums and products over any range, integrals and limits."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ... import tree as t
+from . import powers, signs, sums
+from .algebra import Sign
+from .factoring import reciprocal
+from .ring import Index, Kind, Poly, Undefined
+
+if TYPE_CHECKING:
+    from .lowering import Lowering
+
+MOST_TERMS = 60  # written out one by one
+
+
+def fold(lower: Lowering, node: t.Fold) -> Poly:
+    """A range becomes a difference of two that start at 1 and end at a plain size, and a few single terms."""
+    ring, algebra = lower.ring, lower.algebra
+    if node.operator not in ("sum", "prod") or node.upper == t.Constant("infinity"):
+        index = ring.variable(None)
+        inner = lower.binding(node.index, algebra.number(index))
+        where = inner.truth(node.where) if node.where else ring.one
+        limits = [_limit(lower, node.lower), _limit(lower, node.upper)]
+        return ring.of(ring.atom(Kind.OPAQUE, node.operator, [*limits, where, inner(node.body)], [index]))
+    first, last = lower(node.lower), lower(node.upper)
+    count = last - first + 1
+    if count.is_constant and count.offset <= MOST_TERMS:
+        return _join(lower, node, [_term(lower, node, first + k) for k in range(int(count.offset.floor()))], [])
+    if not (algebra.is_integer(first) and algebra.is_integer(last)) or not _counts(lower, count):
+        raise t.Unsupported("a range that may run backwards")
+    try:
+        (added, removed), (before, restored) = _up_to(lower, node, last), _up_to(lower, node, first - 1)
+    except Undefined:
+        return _plain(lower, node, count, first - 1)
+    return _join(lower, node, added + restored, removed + before)
+
+
+def _counts(lower: Lowering, value: Poly) -> bool:
+    return signs.sign(lower.algebra, value) in Sign.NONNEGATIVE
+
+
+def _join(lower: Lowering, node: t.Fold, included: list[Poly], excluded: list[Poly]) -> Poly:
+    if node.operator == "sum":
+        return lower.ring.add([*included, *(-part for part in excluded)])
+    if any(signs.sign(lower.algebra, part) not in Sign.NONZERO for part in excluded):
+        raise t.Unsupported("a product with a factor left out that may be zero")
+    return lower.ring.multiply([*included, *map(reciprocal, excluded)])
+
+
+def _up_to(lower: Lowering, node: t.Fold, last: Poly) -> tuple[list[Poly], list[Poly]]:
+    """The parts to include and to exclude for the range from 1 to `last`."""
+    extra = int(last.offset.p)
+    size = last - extra
+    if abs(extra) > MOST_TERMS or not _counts(lower, size):
+        if not _counts(lower, last):
+            raise Undefined("a range that may run backwards")
+        return [_plain(lower, node, last, lower.ring.zero)], []
+    whole = [_plain(lower, node, size, lower.ring.zero)] if size else []
+    more = [_term(lower, node, size + k + 1) for k in range(extra)]
+    return whole + more, [_term(lower, node, size - k) for k in range(-extra)]
+
+
+def _term(lower: Lowering, node: t.Fold, position: Poly, chosen: Poly | None = None) -> Poly:
+    inner, one = lower.binding(node.index, position), lower.ring.one
+    chosen = (one if chosen is None else chosen) * (inner.truth(node.where) if node.where else one)
+    if node.operator == "sum":
+        return chosen * inner(node.body) if chosen else chosen
+    return powers.power(lower.algebra, inner(node.body), chosen) if chosen else one
+
+
+def _plain(lower: Lowering, node: t.Fold, count: Poly, shift: Poly) -> Poly:
+    """Over `shift + 1` to `shift + count`. A count that varies with another index becomes an indicator."""
+    ring, algebra = lower.ring, lower.algebra
+    size, varies = algebra.index(count), bool(ring.variables(count))
+    if varies:
+        size = size and ring.sizes[size] or sums.unbounded(ring)
+    index = ring.variable(size)
+    chosen = powers.step(algebra, count - algebra.number(index) + 1) if varies else None
+    body = _term(lower, node, algebra.number(index) + shift, chosen)
+    return sums.total(algebra, body, [index]) if node.operator == "sum" else sums.product(algebra, body, index)
+
+
+def _limit(lower: Lowering, node: t.Node) -> Poly:
+    match node:
+        case t.Constant("infinity"):
+            return lower.ring.of(lower.ring.atom(Kind.OPAQUE, "infinity", []))
+        case t.Neg(operand):
+            return -_limit(lower, operand)
+    return lower(node)
+
+
+def analytic(lower: Lowering, node: t.Integral | t.Limit) -> Poly:
+    """A limit is an atom. An integral is linear, and otherwise an atom."""
+    ring = lower.ring
+    index = ring.variable(None)
+    head = ring.head(Kind.ENTRY, ("bound", node.variable.declared), 1 + len(lower.axes(node.variable.shape)))
+    body = lower.holding(node.variable, head, index)(node.body)
+    if isinstance(node, t.Limit):
+        return ring.of(ring.atom(Kind.OPAQUE, ("limit", node.side), [_limit(lower, node.point), body], [index]))
+    if node.lower is None or node.upper is None:
+        raise t.Unsupported("an antiderivative is fixed only up to a constant")
+    limits = [_limit(lower, node.lower), _limit(lower, node.upper)]
+    return ring.add(_integral(lower, limits, Poly(ring, {term: c}), index) for term, c in body)
+
+
+def _integral(lower: Lowering, limits: list[Poly], monomial: Poly, index: Index) -> Poly:
+    ring, ((term, c),) = lower.ring, monomial
+    inside = ring.monomial(item for item in term if index in item[0][1])
+    outside = ring.monomial((item for item in term if index not in item[0][1]), c)
+    return outside * ring.of(ring.atom(Kind.OPAQUE, "integral", [*limits, inside], [index]))

@@ -1,0 +1,113 @@
+"""The ways in which a claim is put to the reasoner: as it stands, by cases of a label, and by induction."""
+
+from contextlib import suppress
+from functools import cache, cached_property
+
+from ... import tree as t
+from ...tree.build import add, parts_of, sub
+from ...tree.scope import all_keys
+from ..conditions import Condition, conditions
+from . import knowledge, lemmas, signs
+from .algebra import Algebra, Sign
+from .lowering import Lowering
+from .reasoning import Hypotheses, Reasoner
+from .vocabulary import Vocabulary
+
+BUDGET = 60_000
+
+
+class Prover:
+    """Works on the core language. It errs one way only: it may fail to prove what is true."""
+
+    def __init__(self, givens: t.Givens) -> None:
+        self.givens, self.vocabulary = givens, Vocabulary(givens)
+        self.ring = self.vocabulary.ring
+        self._algebra = Algebra(self.ring, lambda algebra: knowledge.learn_givens(self._lowering(algebra)))
+        self._plain = self._lowering(self._algebra)
+        self.conditions = cache(lambda claim: conditions(claim, self.vocabulary.integers))
+        self.implied = cache(self._implied)
+        self.ring.work = BUDGET
+        for declared in givens.declarations.values():
+            if declared.domain == "index" and not declared.symbol.indices:
+                upper = None if declared.upper is None else self._plain.size(declared.upper)
+                self.ring.ranges[self._plain.index(declared.symbol)] = upper
+
+    def _lowering(self, algebra: Algebra, by_cases: bool = False) -> Lowering:
+        return Lowering(algebra, self.vocabulary, by_cases)
+
+    @cached_property
+    def _hypotheses(self) -> Hypotheses:
+        return knowledge.hypotheses(self._plain)
+
+    def proves(self, claim: t.Node) -> bool:
+        """Whether the claim holds wherever its conditions do."""
+        labelled = any(key in self.vocabulary.options for key in claim.free)
+        return self._direct(claim) or (labelled and self._direct(claim, by_cases=True)) or self._by_induction(claim)
+
+    def contradictory(self) -> bool:
+        self.ring.work = BUDGET
+        with suppress(t.Unsupported):
+            return Reasoner(self._algebra, lambda: self._hypotheses, set()).contradictory()
+        return False
+
+    def _implied(self, condition: Condition) -> bool:
+        """Whether the givens alone plainly ensure a condition."""
+        self.ring.work = BUDGET // 20
+        with suppress(t.Unsupported):
+            lower = knowledge.in_ranges(self._plain, condition)
+            match condition.statement:
+                case t.Relation("!=", t.Call("det", (matrix,)), _) if (
+                    lemmas.definiteness(lower, matrix) == Sign.POSITIVE
+                ):
+                    return True
+                case t.Relation(operator, left, t.ZERO):
+                    return lemmas.definiteness(lower, left) in (knowledge.SIGNS | knowledge.DEFINITE)[operator]
+            return all(
+                signs.sign(self._algebra, poly) in sign for poly, sign in knowledge.cases(lower, condition.statement)[0]
+            )
+        return False
+
+    def _direct(self, claim: t.Node, by_cases: bool = False) -> bool:
+        self.ring.work, needed = BUDGET, self.conditions(claim)
+        algebra = Algebra(self.ring, lambda new: knowledge.learn_conditions(self._lowering(new), needed), self._algebra)
+        lower = self._lowering(algebra, by_cases)
+
+        def hypotheses() -> Hypotheses:
+            # A sign that the claim needs may simplify the premises, which must then be read as the claim is.
+            signed = any(isinstance(c.statement, t.Relation) and c.statement.operator != "!=" for c in needed)
+            return knowledge.hypotheses(lower) if by_cases or signed else self._hypotheses
+
+        reasoner = Reasoner(
+            algebra, hypotheses, {self.vocabulary.head(law.symbol) for law in self.givens.laws.values()}
+        )
+
+        def holds(part: t.Node) -> bool:
+            if isinstance(part, t.Relation) and part.operator in knowledge.DEFINITE:
+                return lemmas.definiteness(lower, sub(part.left, part.right)) in knowledge.DEFINITE[part.operator]
+            return reasoner.proves(knowledge.cases(lower, part))
+
+        with suppress(t.Unsupported):
+            return all(map(holds, parts_of(claim)))
+        return False
+
+    def _by_induction(self, claim: t.Node) -> bool:
+        """On the upper limit of a sum or a product, where nothing else that is given or needed involves it."""
+        limits = [part.upper for part in claim.walk() if isinstance(part, t.Fold)]
+        sizes = [symbol for limit in limits for key, symbol in limit.free.items() if key in claim.free]
+        if not isinstance(claim, t.Relation) or claim.operator != "=" or not sizes or self.givens.laws:
+            return False
+        size = sizes[0]
+        involved = [
+            *(each for part in claim.walk() if isinstance(part, t.Symbol | t.Table) for each in part.declared),
+            *(declared.upper for declared in self.givens.declarations.values() if declared.upper is not None),
+            *(condition.statement for condition in self.conditions(claim) if not self.implied(condition)),
+        ]
+        if self.givens.domain(size.key) not in ("size", "natural") or any(size.key in node.free for node in involved):
+            return False
+        kept = [premise for premise in self.givens.premises if size.key not in all_keys(premise.statement)]
+        if len(kept) < len(self.givens.premises) and self.conditions(claim):
+            return False
+        base, step = (Prover(self.givens.with_premises(*kept, *more)) for more in ((), (t.Premise(claim),)))
+        return base._direct(t.substitute(claim, {size: t.ONE})) and step._direct(
+            t.substitute(claim, {size: add(size, t.ONE)})
+        )
