@@ -1,0 +1,7 @@
+"""The numeric half of the kernel: it looks for values that satisfy the givens and break a claim."""
+
+from .examples import Example
+from .points import Point
+from .refuter import Finding, Refuter
+
+__all__ = ["Example", "Finding", "Point", "Refuter"]

@@ -1,0 +1,308 @@
+"""Integrals, limits and infinite series. Each gives a ball whose radius is an estimate, from successive refinements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, reduce
+from itertools import pairwise
+from math import comb
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx, fmpq
+
+from ... import tree as t
+from ...tree import Node, Unsupported
+from . import truth
+from .features import parts, switches
+from .grids import Grid, entries_of, like, plus, scaled
+from .lifted import Dual, Lifted, NotPolynomial, Polynomial
+from .outcomes import PRECISE, WORKING, NoValue, Quantity, Undefined, Unknown
+from .scalars import floor, is_nonzero, nearby, plain, reciprocal, sign
+
+if TYPE_CHECKING:
+    from .evaluator import Evaluator
+
+Function = Callable[[Quantity], Quantity]
+_SETTLED = 2.0**-42
+_NEGLIGIBLE = 2.0**-60
+_LEVELS = 8
+_REACH = 4.5  # of the quadrature's parameter, where the nodes are within 10^-60 of a finite end
+
+
+def infinite(node: Node) -> int:
+    """1 for ∞, −1 for −∞, and 0 for anything else."""
+    if type(node) is t.Neg:
+        return -infinite(node.operand)
+    return int(type(node) is t.Constant and node.name == "infinity")
+
+
+def magnitude(value: Quantity) -> arb:
+    """The largest number anywhere in a value, derivatives included."""
+    if type(value) is Grid:
+        return max(map(magnitude, value.entries))
+    if type(value) is Dual:
+        return max(map(magnitude, (value.value, *value.partials.values())))
+    if type(value) is Polynomial:
+        return max(map(magnitude, value.terms.values()))
+    size = arb(value).abs_upper()
+    if not size.is_finite():
+        raise Unknown
+    return size
+
+
+def widened(value: Quantity, error: arb) -> Quantity:
+    if type(value) is Grid:
+        return like(value, [widened(entry, error) for entry in value.entries])
+    if type(value) is Dual:
+        partials = {k: widened(partial, error) for k, partial in value.partials.items()}
+        return Dual(value.level, widened(value.value, error), partials)
+    if type(value) is Polynomial:
+        return Polynomial(value.level, {m: widened(c, error) for m, c in value.terms.items()}, value.meter)
+    return value + arb(0, error)
+
+
+def _distance(a: Quantity, b: Quantity) -> arb:
+    return magnitude(plus(a, -b))
+
+
+def integral(evaluator: Evaluator, node: t.Integral) -> Quantity:
+    if node.lower is None or node.upper is None:
+        raise Unsupported("an antiderivative has no single value")
+    if not node.variable.is_scalar:
+        raise Unsupported("an integral over a vector cannot be evaluated")
+    ends = [
+        arb.pos_inf() * side if (side := infinite(end)) else evaluator.value(end) for end in (node.lower, node.upper)
+    ]
+    kinks = [(part, steps) for part, steps in switches(node.body) if node.variable.key in part.free]
+    if any(not part.free.keys() <= node.body.free.keys() for part, _ in kinks):
+        evaluator.rigorous = False
+        kinks = [(part, steps) for part, steps in kinks if part.free.keys() <= node.body.free.keys()]
+
+    def branch(x: Quantity) -> object:
+        return branches([(evaluator.at(part, node.variable, x), steps) for part, steps in kinks])
+
+    return integrate(evaluator, lambda x: evaluator.at(node.body, node.variable, x), *ends, branch if kinks else None)
+
+
+def branches(values: list[tuple[Quantity, bool]]) -> object:
+    """Which branch these values of `features.switches` select."""
+    if any(type(value) is Polynomial for value, _ in values):
+        raise NotPolynomial(next(value for value, _ in values if type(value) is Polynomial))
+    return [floor(plain(value)) if steps else bool(plain(value) > 0) for value, steps in values]
+
+
+def integrate(
+    evaluator: Evaluator, function: Function, lower: Quantity, upper: Quantity, branch: Function | None = None
+) -> Quantity:
+    """Double-exponential quadrature, on each piece over which `branch` is constant."""
+    evaluator.estimated = True
+    if not sign(plain(upper) - plain(lower)):
+        return scaled(function(lower), upper - lower)
+    if plain(upper) < plain(lower):
+        return -integrate(evaluator, function, upper, lower, branch)
+    cuts = _cuts(branch, plain(lower), plain(upper)) if branch else []
+    if not cuts and not (_is_finite(lower) or _is_finite(upper)):
+        cuts = [0]
+    pieces = [_piece(evaluator, function, a, b) for a, b in pairwise([lower, *cuts, upper])]
+    if cuts and any(isinstance(x, Dual) for piece in pieces for x in entries_of(piece)):
+        # A jump that moves adds a term to the derivative, which fixed cuts would miss.
+        for cut in cuts:
+            step = fmpq(1, 1 << 50)
+            if not _distance(function(cut + step), function(cut - step)) < 2.0**-30:
+                raise Unsupported("an integral across a jump cannot be differentiated numerically")
+    return reduce(plus, pieces)
+
+
+def _is_finite(x: Quantity) -> bool:
+    return type(x) is not arb or x.is_finite()
+
+
+def _cuts(branch: Function, lower: Quantity, upper: Quantity) -> list[Quantity]:
+    """Where the branch changes, by bisection from a coarse grid."""
+
+    def place(u: Quantity) -> Quantity:
+        if _is_finite(lower):
+            return lower + ((upper - lower) * u if _is_finite(upper) else u / (1 - u))
+        return upper - (1 - u) / u if _is_finite(upper) else 1 / (1 - u) - 1 / u
+
+    def between(a: fmpq, b: fmpq, left: object, right: object, depth: int) -> list[Quantity]:
+        if left == right:
+            return []
+        if not depth:
+            simple = nearby(place(a), 10**4)
+            return [simple if place(2 * a - b) < simple < place(2 * b - a) else place(a)]
+        middle = (a + b) / 2
+        try:
+            there = branch(place(middle))
+        except NoValue:
+            return [place(middle)]
+        return between(a, middle, left, there, depth - 1) + between(middle, b, there, right, depth - 1)
+
+    edge = fmpq(1, 10**9 + 7)
+    grid = [(u, branch(place(u))) for u in (edge, *(fmpq(k, 47) + edge for k in range(1, 47)), 1 - edge)]
+    return [cut for (a, left), (b, right) in pairwise(grid) for cut in between(a, b, left, right, 70)]
+
+
+@cache
+def _nodes(level: int, finite: bool, side: int) -> list[tuple[arb, arb]]:
+    """The new nodes of a level, going out from the middle: each one's distance from its end, and its weight."""
+    nodes = []
+    with ctx.workprec(WORKING):
+        for k in range(0 if level == 0 and side > 0 else 1, int(_REACH * 2 * 2**level) + 1, 2 if level else 1):
+            s = arb(k) / (2 << level)
+            growth, speed = (arb.pi() * s.sinh() * (1 if finite else side / 2)).exp(), arb.pi() * s.cosh()
+            node = (1 / (1 + growth), speed * growth / (1 + growth) ** 2) if finite else (growth, speed * growth / 2)
+            nodes.append((node[0].mid(), node[1].mid()))
+    return nodes
+
+
+def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Quantity) -> Quantity:
+    finite = _is_finite(lower) and _is_finite(upper)
+    length = upper - lower if finite else 1
+    if finite:
+        starts = {1: (upper, -length), -1: (lower, length)}
+    else:
+        starts = dict.fromkeys((1, -1), (lower, 1) if _is_finite(lower) else (upper, -1))
+    total, mass, previous, reach = 0, arb(0), None, dict.fromkeys(starts, _REACH)
+    for level in range(_LEVELS):
+        for side, (start, direction) in starts.items():
+            nodes, quiet = _nodes(level, finite, side), 0
+            for k, (offset, weight) in enumerate(nodes[: int(reach[side] * 2**level) + 1 if level else None]):
+                evaluator.meter.spend(8 * evaluator.weight)
+                with ctx.workprec(2 * WORKING):
+                    value = function(start + direction * offset)
+                term = scaled(value, weight)
+                total, size = plus(total, term), magnitude(term)
+                mass += size
+                if level == 0:
+                    quiet = quiet + 1 if size < mass * _NEGLIGIBLE else 0
+                    if finite and k > 4 and not magnitude(value) < mass * 1000:
+                        evaluator.rigorous = False
+                    if quiet and k > (4 if finite else 5):
+                        reach[side] = (k + 1) / 2
+                        break
+            if level == 0 and not quiet and not mass.is_zero():
+                raise Unknown
+        estimate = scaled(total, length * fmpq(1, 2 << level))
+        scale = mass * magnitude(length) / (2 << level)
+        if level > 1 and (error := _distance(estimate, previous)) <= scale * _SETTLED:
+            evaluator.rigorous &= finite
+            return widened(estimate, error + scale * _NEGLIGIBLE * 1024)
+        previous = estimate
+    raise Unknown
+
+
+def limit(evaluator: Evaluator, node: t.Limit) -> Quantity:
+    """Undefined where there is no finite limit."""
+    if not node.variable.is_scalar:
+        raise Unsupported("a limit in a vector cannot be evaluated")
+    evaluator.estimated, evaluator.rigorous = True, False
+
+    def function(x: Quantity) -> Quantity:
+        return evaluator.at(node.body, node.variable, x)
+
+    with ctx.workprec(2 * PRECISE):
+        if side := infinite(node.point):
+            if any(isinstance(part, t.Fold) and node.variable.key in part.upper.free for part in parts(node.body)):
+                return _extrapolated([function(side * n) for n in range(1, 41)], ratio_test=False)
+            return _approach(evaluator, lambda n: function(side * n))
+        centre, found = evaluator.value(node.point), []
+        for side in {"": (1, -1), "+": (1,), "-": (-1,)}[node.side]:
+            try:
+                function(centre + fmpq(side, 1 << 60))
+            except Undefined:
+                continue
+            found.append(_approach(evaluator, lambda n: function(centre + fmpq(side, n))))  # noqa: B023
+    if not found or any(is_nonzero(plain(x)) for x in entries_of(plus(found[0], -found[-1]))):
+        raise Undefined
+    return found[0]
+
+
+def _approach(evaluator: Evaluator, sequence: Function) -> Quantity:
+    """The limit of a sequence, from three far terms, odd and even."""
+    evaluator.meter.spend(300)
+    first, second, third = (sequence(n) for n in (3**60, 2 * 5**80, 7**100))
+    before, after = _distance(first, second), _distance(second, third)
+    if after <= before * 2.0**-12 or after < magnitude(third) * 2.0**-200 or after < 2.0**-400:
+        return widened(third, 2 * after)
+    if after > before * 1000 and is_nonzero(plain(entries_of(third)[0])):
+        raise Undefined
+    raise Unknown
+
+
+def series(evaluator: Evaluator, node: t.Fold) -> Quantity:
+    """Undefined where the terms do not shrink."""
+    if node.operator != "sum" or infinite(node.lower) > 0 or infinite(node.upper) < 0:
+        raise Unsupported(f"an infinite {node.operator} cannot be evaluated")
+    if any(key[1] for key in node.body.free if _indexed_by(node, key)):
+        raise Unsupported("an infinite sum over arbitrary terms has no value to test")
+    evaluator.estimated, evaluator.rigorous = True, False
+
+    def term(index: int) -> Quantity:
+        with evaluator.binding({node.index.key: index}):
+            return evaluator.value(node.body) if node.where is None or truth.holds(evaluator, node.where) else 0
+
+    if not infinite(node.lower):
+        start = evaluator.integer(node.lower)
+        return add_up(evaluator, lambda k: term(start + k))
+    if not infinite(node.upper):
+        start = evaluator.integer(node.upper)
+        return add_up(evaluator, lambda k: term(start - k))
+    return plus(add_up(evaluator, term), add_up(evaluator, lambda k: term(-1 - k)))
+
+
+def _indexed_by(node: t.Fold, key: t.Key) -> bool:
+    uses = (part for part in parts(node.body) if isinstance(part, t.Symbol) and part.key == key)
+    return any(node.index.key in use.free for use in uses)
+
+
+def add_up(evaluator: Evaluator, term: Callable[[int], Quantity]) -> Quantity:
+    """The sum of the terms from number 0 on."""
+    evaluator.estimated, evaluator.rigorous = True, False
+    sums, sizes = list[Quantity](), list[arb]()
+    with ctx.workprec(4 * WORKING):
+        for count in (48, 192):
+            evaluator.meter.spend(20 * count * evaluator.weight)
+            for k in range(len(sums), count):
+                value = scaled(term(k), arb(1))
+                sums.append(plus(sums[-1], value) if sums else value)
+                sizes.append(magnitude(value))
+            tail = max(sizes[-8:])
+            if tail <= max(sizes) * _NEGLIGIBLE and tail <= max(sizes[-16:-8]) / 2 and (count > 48 or tail > 0):
+                return widened(sums[-1], 64 * tail)
+            if tail < max(sizes[-16:-8]):
+                try:
+                    return _extrapolated(sums, ratio_test=True)
+                except Unknown:
+                    continue
+        # Terms that still grow may yet turn, as in the exponential series, unless their ratio has stopped falling.
+        growing = tail >= max(sizes[-16:-8]) and sizes[-1] * sizes[94] >= sizes[-2] * sizes[95] * 0.9
+        raise Undefined if growing else Unknown
+
+
+def _extrapolated(sums: list[Quantity], ratio_test: bool) -> Quantity:
+    """Levin's u-transform of the last partial sums, at two orders that must agree."""
+    if any(isinstance(x, Lifted | Grid) for x in sums):
+        raise Unknown
+    terms = [b - a for a, b in pairwise([0, *sums])]
+    if all(x == 0 for x in terms[-16:]):
+        return sums[-1]
+    if not all(map(is_nonzero, terms[-30:])):
+        raise Unknown
+    # The transform also gives divergent series a value. Raabe's test rules them out.
+    ratio = terms[-2] * reciprocal(terms[-1])
+    if not (len(terms) * (ratio - 1) > (1.2 if ratio_test else 1.1) or len(terms) * (-ratio - 1) > 0.1):
+        raise Unknown
+
+    def transform(order: int) -> Quantity:
+        first = len(sums) - order - 1
+        weights = [
+            (-1) ** j * comb(order, j) * arb(first + j + 1) ** (order - 2) / terms[first + j] for j in range(order + 1)
+        ]
+        return sum(w * s for w, s in zip(weights, sums[first:], strict=True)) * reciprocal(sum(weights))
+
+    coarse, fine = transform(21), transform(28)
+    error = _distance(coarse, fine)
+    if not error < max(map(magnitude, sums)) * _SETTLED:
+        raise Unknown
+    return widened(fine, 16 * error + magnitude(fine) * _NEGLIGIBLE)

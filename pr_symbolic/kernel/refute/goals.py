@@ -1,0 +1,62 @@
+"""Places worth steering a point to: the edge of a claim or a premise, the far side of it, and every kink."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from ... import tree as t
+from ...tree import Node
+from ...tree.build import parts_of
+from .features import parts, switches
+from .plan import Condition
+
+Goal = tuple[Node, ...]
+_OPPOSITE: dict[str, t.nodes.Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=", "=": "!="}
+_MOST = 12
+_BESIDE = t.Number(Fraction(1, 1000))
+
+
+def relations_in(claim: Node) -> list[t.Relation]:
+    match claim:
+        case t.And(inner) | t.Or(inner):
+            return [relation for part in inner for relation in relations_in(part)]
+        case t.OneOf(element, options):
+            return [t.Relation("=", element, option) for option in options]
+    return [claim] if isinstance(claim, t.Relation) else []
+
+
+def domain_of(claim: Node) -> Goal:
+    """Asks only that the sides be defined: the solver takes no step for the sake of a "!="."""
+    return tuple(relation.replace(operator="!=") for relation in relations_in(claim))
+
+
+def goals(claim: Node, conditions: Iterable[Condition]) -> list[Goal]:
+    found: list[Goal] = []
+    for part in parts_of(claim):
+        orders = [r for r in relations_in(part) if r.operator in _OPPOSITE and r.operator != "=" and r.free]
+        if orders:
+            against = tuple(r.replace(operator=_OPPOSITE[r.operator]) for r in orders)
+            found += [against] * 3
+        found += [(r.replace(operator="="),) for r in orders if r.operator in ("<", ">") for _ in range(2)]
+    edges = [goal for c in conditions if c.role == "checked" and not c.every for goal in _edges(c.statement)]
+    kinks = [
+        (t.Relation(operator, switch, level),)
+        for switch, _ in switches(claim)
+        if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
+        for operator, level in (("=", t.ZERO), ("<", t.ZERO), (">", t.ZERO))
+    ]
+    return found[:_MOST] + edges[:_MOST] + kinks[:_MOST]
+
+
+def _edges(statement: Node) -> Iterator[Goal]:
+    for relation in relations_in(statement):
+        if relation.operator in ("<", "<=", ">", ">=") and relation.left.is_scalar and relation.right.is_scalar:
+            inside = t.Add((relation.right, _BESIDE if ">" in relation.operator else t.Neg(_BESIDE)))
+            edge = t.Relation("=", relation.left, relation.right if "=" in relation.operator else inside)
+            yield from ((edge,), (edge,))
+
+
+def constants_in(*nodes: Node) -> tuple[Fraction, ...]:
+    found = {part.value for part in parts(*nodes) if isinstance(part, t.Number) and 1e-30 < part.value < 1e30}
+    return tuple(sorted(found))

@@ -1,0 +1,117 @@
+"""Whether a statement holds at a point. A difference counts only when its ball excludes zero."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx
+
+from ...tree import And, Member, Node, OneOf, Or, Relation, Unsupported
+from ...tree.build import terms_of
+from .grids import Grid, as_grid, asymmetry, entries_of, pivots, plus
+from .lifted import Lifted
+from .outcomes import PRECISE, NoValue, Quantity, Undefined, Unknown
+from .scalars import is_nonzero, sign
+
+if TYPE_CHECKING:
+    from .evaluator import Evaluator
+
+_SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_ESTIMATED_BITS = 30
+
+
+def holds(evaluator: Evaluator, statement: Node, bits: int = 0) -> bool:
+    """Raises `NoValue` if it cannot be told.
+
+    With `bits`, sides that agree to that many bits of their smallest term are taken as equal. That can make a statement
+    true, but never false: 1/(1 + e^-1000) < 1 is left unknown.
+    """
+    match statement:
+        case Relation():
+            return _relation(evaluator, statement, bits)
+        case And(parts):
+            return _combine(evaluator, parts, bits, decisive=False)
+        case Or(parts):
+            return _combine(evaluator, parts, bits, decisive=True)
+        case OneOf():
+            return _combine(evaluator, alternatives(statement), bits, decisive=True)
+        case Member(element, collection):
+            label = evaluator.point.label(collection, evaluator.integer(element), evaluator.meter)
+            return label == (evaluator.integer(collection.indices[-1]) if collection.indices else 1)
+    raise Unsupported("this is not a statement")
+
+
+def alternatives(statement: OneOf) -> tuple[Node, ...]:
+    return tuple(Relation("=", statement.element, option) for option in statement.options)
+
+
+def _combine(evaluator: Evaluator, parts: Iterable[Node], bits: int, decisive: bool) -> bool:
+    gap: NoValue | None = None
+    for part in parts:
+        try:
+            if holds(evaluator, part, bits) == decisive:
+                return decisive
+        except (Undefined, Unknown) as error:
+            gap = error
+    if gap:
+        raise gap
+    return not decisive
+
+
+def difference(evaluator: Evaluator, relation: Relation) -> tuple[Quantity, list[Quantity]]:
+    """Left minus right, and the terms that make it up."""
+    if relation.operator in ("propto", "approx"):
+        raise Unsupported(f"\\{relation.operator} cannot be tested at a single point")
+    left = list(map(evaluator.value, terms_of(relation.left)))
+    right = list(map(evaluator.value, terms_of(relation.right)))
+    return plus(reduce(plus, left), -reduce(plus, right)), left + right
+
+
+def _relation(evaluator: Evaluator, relation: Relation, bits: int) -> bool:
+    gap, terms = difference(evaluator, relation)
+    operator = relation.operator
+    if operator in ("succ", "succeq"):
+        return _definite(evaluator, as_grid(gap), operator == "succ", bits)
+    # Matrices differ if any entry does. Every other relation must hold in all entries.
+    decisive, allowed, open_question = operator == "!=", _SIGNS[operator], False
+    for position, entry in enumerate(entries_of(gap)):
+        if type(entry) is arb and not is_nonzero(entry) and not entry.is_zero():
+            beside = [term.entries[position] if type(term) is Grid else term for term in terms]
+            equal = 0 in allowed or (relation.left, relation.right) in evaluator.point.boundaries
+            if not (equal and _negligible(evaluator, entry, beside, bits)):
+                open_question = True
+                continue
+            entry = 0
+        if (sign(entry) in allowed) == decisive:
+            return decisive
+    if open_question:
+        raise Unknown
+    return not decisive
+
+
+def _negligible(evaluator: Evaluator, ball: arb, terms: list[Quantity], bits: int) -> bool:
+    if not bits or not ball.is_finite():
+        return False
+    sizes = [abs(arb(term)).mid() for term in terms if not isinstance(term, Lifted) and is_nonzero(term)]
+    scale = min(sizes, default=arb(1))
+    if evaluator.estimated:
+        bits = _ESTIMATED_BITS
+    elif ctx.prec < PRECISE:
+        # Large terms may hide a small one inside, which more precision would show.
+        scale = min(scale, arb(1))
+    return bool(abs(ball) * (1 << bits) < scale)
+
+
+def _definite(evaluator: Evaluator, matrix: Grid, strictly: bool, bits: int) -> bool:
+    def vanishes(x: Quantity) -> bool:
+        return (type(x) is arb and not is_nonzero(x) and _negligible(evaluator, x, [], bits)) or not sign(x)
+
+    evaluator.meter.spend(matrix.height**3)
+    if not all(map(vanishes, asymmetry(matrix))):
+        return False
+    return all(
+        sign(pivot) > 0 or (not strictly and pivot == 0 and all(map(vanishes, below)))
+        for pivot, below in pivots(matrix)
+    )
