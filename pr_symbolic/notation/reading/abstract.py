@@ -7,14 +7,19 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, SCALAR, Law
 from ...tree import nodes as n
-from .atoms import BRACKETS, SEPARATORS, Atom, Atoms, lone, script, spell, split, walk
+from .atoms import BRACKETS, SEPARATORS, Atom, Atoms, script, spell, split, walk
 from .building import Span
 
 if TYPE_CHECKING:
     from .expressions import Reading
 
 Template = tuple[str, tuple[n.Node, ...]]
-_RANDOM_LETTERS = ("x", "y", "z", r"\epsilon", r"\varepsilon")
+_RANDOM_LETTERS = ("X", "x", "y", "z", r"\epsilon", r"\varepsilon")
+
+
+def is_placeholder(piece: Atoms) -> bool:
+    r"""The dot of `f(\cdot)`, the sign of `P(+)`, or the dots in a list."""
+    return len(piece) == 1 and piece[0].kind in ("times", "sign", "dots")
 
 
 def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | None = None) -> Template:
@@ -22,10 +27,10 @@ def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | 
     arguments = list(before)
     if head is not None:
         return f"#{len(arguments)}" + script("^", atoms[0].sup) + "'" * atoms[0].primes, (*arguments, head)
-    pieces, separators = split(atoms, SEPARATORS | {"dots"})
+    pieces, separators = split(atoms, SEPARATORS)
     text = ""
     for piece, separator in zip(pieces, (*separators, None), strict=True):
-        if lone(piece, "times") or lone(piece, "sign"):
+        if is_placeholder(piece):
             text += spell(piece)
         elif piece:
             text += f"#{len(arguments)}"
@@ -126,4 +131,4 @@ def _looks_random(symbol: n.Symbol) -> bool:
     letter = _letter(symbol)
     if letter in _RANDOM_LETTERS or letter.startswith(r"\hat"):
         return True
-    return letter.isupper() and letter not in ("A", "B", "C", "N") and symbol.declared.columns == ONE or letter == "X"
+    return letter.isupper() and letter not in ("A", "B", "C", "N") and symbol.declared.columns == ONE

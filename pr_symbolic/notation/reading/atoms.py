@@ -23,6 +23,7 @@ class Atom:
     primes = 0
     close = ""  # A group's closing bracket, named by the opening one that it matches.
     width = 0  # A grid's number of columns.
+    stretched = False  # A bar after \left or \right.
     summation = False  # A Σ that was written with the summation sign.
 
     def __init__(self, kind: str, text: str, start: int, end: int, gap: int = TOUCHING) -> None:
@@ -112,6 +113,10 @@ def is_sum(atoms: Atoms) -> bool:
 def lone(atoms: Atoms, kind: str = "letter") -> str:
     """The text of the only atom, if it is of this kind and has no scripts. Otherwise the empty string."""
     return atoms[0].text if len(atoms) == 1 and atoms[0].kind == kind and atoms[0].is_plain else ""
+
+
+def is_transposed(atom: Atom) -> bool:
+    return lone(atom.sup) in ("T", r"\top")
 
 
 def walk(atoms: Atoms) -> Iterator[Atom]:

@@ -138,6 +138,11 @@ def subscript_letters(atom: Atom) -> list[str]:
     return [letter for piece in (*pieces_of(raised), *pieces_of(atom.sub)) if (letter := letter_of(piece))]
 
 
+def subscripts(body: Atoms, letter: str) -> bool:
+    """Whether `letter` is a subscript anywhere in `body`."""
+    return any(letter in subscript_letters(atom) for atom in walk(body) if atom.kind != "big" and not atom.summation)
+
+
 def _unsaid_index(body: Atoms) -> str:
     letters = [letter for atom in walk(body) if atom.kind == "letter" for letter in subscript_letters(atom)]
     inner = {atom.sub[0].text for atom in walk(body) if atom.kind == "big" and atom.sub}
@@ -152,7 +157,8 @@ def mentions(atoms: Atoms, letter: str) -> bool:
         atom = atoms[at]
         if atom.kind == "big" and atom.text in FOLDS:
             binders = limits_of(atoms, at).binders
-            if any(binder.letter == letter and not binder.tentative for binder in binders):
+            body = atoms[at + 1 : term_end(atoms, at + 1)]
+            if any(each.letter == letter and (not each.tentative or subscripts(body, letter)) for each in binders):
                 at = next((k for k in range(at, len(atoms)) if atoms[k].kind in SEPARATORS), len(atoms))
                 continue
         elif atom.kind == "letter" and atom.text + "'" * atom.primes == letter:

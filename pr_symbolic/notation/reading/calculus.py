@@ -8,7 +8,7 @@ from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
 from ...tree.scope import all_keys, differentiated, fresh
 from . import abstract
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, items, lone, spell, split, term_end
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, is_transposed, items, lone, spell, split, term_end
 from .binders import letter_of, mentions
 from .building import Span, extent
 from .errors import MAX_DEPTH, ReadError, too_deep
@@ -85,7 +85,7 @@ def _operate(r: Reading, atom: Atom, row: Row, variables: list[n.Node], style: s
         raise ReadError("this derivative needs something after it", atom.end)
     first, stop = atoms[start], term_end(atoms, start)
     called = first.kind == "letter" and start + 1 < stop and atoms[start + 1].is_group("(")
-    if called and style == "nabla" and _is_transposed(atoms[start + 1]):
+    if called and style == "nabla" and is_transposed(atoms[start + 1]):
         bracket = atoms[start + 1]
         row.at += 2
         node = _gradient(r, r.expression([first, bracket.but(sup=())]), variables, row.span_from(atom))
@@ -114,10 +114,6 @@ def _apply(r: Reading, atom: Atom, body: n.Node, variables: list[n.Node], style:
     if style != "nabla":
         return _nested(r, body, variables, style, place)
     return _gradient(r, body, variables, place, _order(atom))
-
-
-def _is_transposed(atom: Atom) -> bool:
-    return lone(atom.sup) in ("T", r"\top")
 
 
 def _is_marked_off(atoms: Atoms, start: int, stop: int) -> bool:
@@ -170,16 +166,14 @@ def _at_argument(r: Reading, call: n.Apply, at: int, order: int, style: str, pla
     taken = all_keys(*others)
     if definition:
         taken |= abstract.symbols_inside(r, call.function).keys()
-    if isinstance(argument, n.Symbol) and not (
-        argument.indices or argument.key in taken | r.knowledge.definitions.keys()
-    ):
-        if argument.name not in r.bound:
-            return _nested(r, call, [argument] * order, style, place)
+    taken |= r.knowledge.definitions.keys() | {(name, 0) for name in r.bound}
+    if isinstance(argument, n.Symbol) and not argument.indices and argument.key not in taken:
+        return _nested(r, call, [argument] * order, style, place)
     variable = (parameters[at] if parameters else n.Symbol("t", (), r.shape(argument))).replace(span=None)
     if variable.is_scalar and r.shape(argument) != SCALAR:
         raise Unsupported("the derivative of a scalar function is not taken entry by entry")
     clashes = r.shape_of(variable.key) != variable.declared and r.is_declared(variable.key)
-    if clashes or variable.key in taken or variable.key in r.knowledge.definitions:
+    if clashes or variable.key in taken:
         variable = fresh(variable, taken | all_keys(call) | r.knowledge.symbols.keys())
     general = call.replace(arguments=(*call.arguments[:at], variable, *call.arguments[at + 1 :]))
     return n.At(_nested(r, general, [variable] * order, style, place), variable, argument, span=place)
@@ -213,7 +207,7 @@ def widen_gradients(r: Reading, terms: list[n.Node]) -> list[n.Node]:
 
 def evaluated(r: Reading, body: n.Node, mark: Atom, place: Span) -> n.Node:
     """`f|_{x=a}`, and the difference `F|_a^b`."""
-    if mark.sup and not (has(mark.sub, "relation") and _is_transposed(mark)):
+    if mark.sup and not (has(mark.sub, "relation") and is_transposed(mark)):
         sides = [split(script, ("relation",))[0] for script in (mark.sup, mark.sub)]
         named = next((side[0] for side in sides if len(side) == 2), None)
         variable = _symbol(r, named) if named else sole_variable(r, body, "this evaluation")
@@ -221,14 +215,14 @@ def evaluated(r: Reading, body: n.Node, mark: Atom, place: Span) -> n.Node:
         return n.Add((high, n.Neg(low, span=place)), span=place)
     for piece in items(mark.sub):
         r.descend()
-        sides = split(piece, ("relation",), ("=",))
-        if len(sides[0]) == 2:
-            variable = _symbol(r, sides[0][0])
+        *names, value = split(piece, ("relation",), ("=",))[0]
+        if names:
+            variable = _symbol(r, names[0])
         elif isinstance(body, n.Derivative) and isinstance(body.variable, n.Symbol):
             variable = body.variable
         else:
             variable = sole_variable(r, body, "this evaluation")
-        body = n.At(body, variable, r.expression(sides[0][-1], mark.end), span=place)
+        body = n.At(body, variable, r.expression(value, mark.end), span=place)
     return n.Transpose(body, span=place) if mark.sup else body
 
 

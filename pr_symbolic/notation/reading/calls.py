@@ -9,11 +9,12 @@ from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from . import abstract
-from .atoms import SEPARATORS, SPACED, Atom, Row, has, is_sum, items, lone, spell, walk
+from .atoms import SEPARATORS, SPACED, Atom, Row, has, is_sum, is_transposed, items, lone, spell, walk
 from .building import Span, is_number, join
 from .errors import ReadError
+from .longtail import function_named
 from .scripts import scripted
-from .vocabulary import TRIGONOMETRIC
+from .vocabulary import LONG_TAIL, TRIGONOMETRIC
 
 if TYPE_CHECKING:
     from .expressions import Reading
@@ -39,7 +40,8 @@ def call(r: Reading, atom: Atom, row: Row) -> n.Node:
         return scripted(r, node, row.atoms[row.at - 1], sup, 0, row, atom.start)
     row.take()
     place = atom.start, bracket.end
-    if name == "Pr" or any(inner.kind in SEPARATORS | {"dots"} and inner.text != "," for inner in bracket.inside):
+    listed = all(inner.text == "," for inner in bracket.inside if inner.kind in SEPARATORS)
+    if name == "Pr" or not listed or any(map(abstract.is_placeholder, items(bracket.inside))):
         head = r"\mathbb{E}" if name == "E" else r"\Pr" if name == "Pr" else rf"\operatorname{{{name}}}"
         node = abstract.applied(r, head, atom, bracket, moment=name in ("E", "var"))
     else:
@@ -55,7 +57,7 @@ def _is_whole_argument(r: Reading, name: str, bracket: Atom, row: Row) -> bool:
     if has(bracket.inside, *SEPARATORS):
         return True
     following = row.atoms[row.at + 1] if row.at + 1 < len(row.atoms) else None
-    outer = following is not None and following.is_group("(") and lone(following.sup) in ("T", r"\top")
+    outer = following is not None and following.is_group("(") and is_transposed(following)
     if name in ("E", "tr", "det") and bracket.text == "(" and is_sum(bracket.inside):
         product = following is not None and following.is_group("(") and is_sum(following.inside)
         if outer or (name == "E" and (bracket.sup or product)) or (name == "tr" and bracket.sup and following):
@@ -111,6 +113,8 @@ def _is_vector(r: Reading, atom: Atom, before: list[n.Node]) -> bool:
 
 def _apply(r: Reading, name: str, atom: Atom, arguments: list[n.Node], place: Span) -> n.Node:
     head = arguments[0]
+    if name in LONG_TAIL:
+        name = function_named(name) or name
     if name == "log" and len(arguments) == 2 and not atom.sub:
         name = "logbase"
     elif name == "diag" and len(arguments) > 1:
@@ -131,5 +135,5 @@ def _apply(r: Reading, name: str, atom: Atom, arguments: list[n.Node], place: Sp
     if name in _MOMENTS:
         return abstract.moment(r, n.Call(name, tuple(arguments), span=place), atom, rf"\operatorname{{{name}}}")
     if name not in SIGNATURES:
-        return n.Opaque(rf"\operatorname{{{name}}}(#0)", (head,), span=place)
+        return n.Opaque((r"\Pr" if name == "Pr" else rf"\operatorname{{{name}}}") + "(#0)", (head,), span=place)
     return n.Call(name, tuple(arguments), span=place)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, Declaration, Definition, Unsupported
 from ...tree import nodes as n
-from .atoms import Atom, lone, spell
-from .binders import letter_of
+from .atoms import Atom, spell
 from .ranges import full_range, known_range
 from .survey import SAMPLES
 
@@ -18,9 +17,8 @@ if TYPE_CHECKING:
 def collection(r: Reading, atom: Atom) -> n.Symbol:
     """A set of samples. With a subscript it is one of the classes."""
     knowledge, name = r.knowledge, atom.text
-    if not atom.is_plain and (atom.sup or atom.primes or not (letter_of(atom.sub) or lone(atom.sub, "number"))):
-        if atom.sup or atom.primes or len(atom.sub) != 1 or atom.sub[0].kind != "letter":
-            raise Unsupported(f"the set {spell([atom])} is not understood")
+    if atom.sup or atom.primes or len(atom.sub) > 1:
+        raise Unsupported(f"the set {spell([atom])} is not understood")
     node = n.Symbol(name, (r.expression(atom.sub),) if atom.sub else (), span=(atom.start, atom.end), style=atom.font)
     if atom.sub and knowledge.domains.get(node.key) != "classes":
         limits = known_range(r, [(name, 1, 0)])
@@ -32,10 +30,10 @@ def collection(r: Reading, atom: Atom) -> n.Symbol:
         knowledge.count(upper)
         knowledge.imply(Declaration(n.Symbol(name, (n.Symbol("k"),), style=atom.font), "classes", upper))
     for index in node.indices:
-        if isinstance(index, n.Symbol) and not index.indices and index.name not in r.bound:
-            if knowledge.needs_range(index.key):
-                upper = knowledge.givens.declarations[node.key].upper
-                knowledge.imply(Declaration(n.Symbol(index.name), "index", upper))
+        if isinstance(index, n.Symbol) and index.key[1] == 0 and index.name not in r.bound:
+            last = knowledge.givens.declarations[node.key].upper
+            if not knowledge.is_stated_index(index.name) and knowledge.domains.get(index.key) != "size":
+                knowledge.imply(Declaration(n.Symbol(index.name), "index", last))
     return node
 
 

@@ -9,14 +9,15 @@ from ...tree import ONE, SCALAR, ZERO, Declaration, Given, Law, Premise, PrSymbo
 from ...tree import nodes as n
 from ...tree.build import parts_of
 from ...tree.givens import Distribution
+from ...tree.scope import all_keys, fresh, substitute
 from . import definitions, statements
-from .atoms import Atom, Atoms, has, items, lone, spell, split, walk
+from .atoms import Atom, Atoms, has, is_transposed, items, lone, spell, split, walk
 from .binders import is_word, range_of
 from .building import unplaced
 from .expressions import Reading
 from .heads import head
 from .knowledge import Knowledge, shape_or_none
-from .ranges import linked, slots_of
+from .ranges import last_index, linked, slots_of
 from .remarks import Quantifier, clean, trimmed, without_quantifiers
 
 Domain = Literal["real", "integer", "natural"]
@@ -72,7 +73,7 @@ def read_given(knowledge: Knowledge, atoms: Atoms) -> list[Given]:
         subjects = []
         keep([premise(knowledge, _statement(knowledge, atoms), quantifiers)])
     else:
-        whole = has(atoms[:2], "comma") and atoms[1].text == ":" or _is_index_range(atoms)
+        whole = _is_signature(atoms) or _is_index_range(atoms)
         pieces = [atoms] if whole else statements.clauses(atoms)
         subjects = [split(piece, ("relation",))[0][0] for piece in pieces]
         if not whole and len(pieces) > 1 and all(_lists_roots(piece, pieces[0]) for piece in pieces):
@@ -87,6 +88,10 @@ def read_given(knowledge: Knowledge, atoms: Atoms) -> list[Given]:
 
 def _lists_roots(piece: Atoms, first: Atoms) -> bool:
     return len(piece) > 2 and piece[1].text == "=" and spell(piece[:1]) == spell(first[:1])
+
+
+def _is_signature(atoms: Atoms) -> bool:
+    return len(atoms) > 2 and atoms[1].text == ":" and any(atom.text == r"\to" for atom in atoms)
 
 
 def _is_index_range(atoms: Atoms) -> bool:
@@ -128,28 +133,44 @@ def _one(knowledge: Knowledge, atoms: Atoms, quantifiers: list[Quantifier]) -> l
     signs = [relation.text for relation in relations]
     r = Reading(knowledge)
     found: list[Given] | None = None
-    if len(atoms) > 2 and atoms[1].text == ":" and r"\to" in signs:
+    if _is_signature(atoms):
         found = _function(r, atoms[0], sides[-1])
     elif signs[:1] == [":="] or signs[-1:] == ["=:"]:
         left, right = (sides[0], sides[1]) if signs[0] == ":=" else (sides[-1], sides[-2])
         if len(sides) > 2 and signs[-1] == r"\in":
             shapes = _membership(r, left, sides[-1]) or []
             return [*shapes, *_one(knowledge, atoms[: -len(sides[-1]) - 1], quantifiers)]
-        if (definition := definitions.define(knowledge, left, right)) and len(sides) > 2:
-            knowledge.add(definition)
-            return [premise(knowledge, _statement(knowledge, atoms), quantifiers)]
-        found = [definition] if definition else None
+        found = [*definitions.define(knowledge, left, right)] or None
+        if found and len(sides) > 2:
+            rest = atoms[len(left) + 1 :] if signs[0] == ":=" else atoms[: -len(left) - 1]
+            found.append(premise(knowledge, _statement(knowledge, rest), quantifiers))
+    elif signs == ["="] and (definition := definitions.function_by_equation(knowledge, *sides)):
+        found = [definition]
     elif signs == [r"\in"] or _is_index_range(atoms):
         found = _membership(r, sides[0], sides[1])
     elif signs == [r"\sim"]:
         found = _law(r, sides[0], sides[1])
     elif signs in (["succ"], ["succeq"]) or (signs == ["="] and _is_symmetry(*sides)):
         _make_square(knowledge, sides[0])
+    if found is None and signs in (["="], [":="]):
+        _take_shape(r, *sides)
     return [premise(knowledge, _statement(knowledge, atoms), quantifiers)] if found is None else found
 
 
+def _take_shape(r: Reading, left: Atoms, right: Atoms) -> None:
+    """An undeclared symbol that is said to equal a matrix, or whose inverse is, has that shape."""
+    if len(left) != 1 or left[0].kind != "letter" or spell(left[0].sup) not in ("", "-1") or not r.knowledge.sizes():
+        return
+    node = r.expression([left[0].but(sup=())])
+    if isinstance(node, n.Symbol) and node.is_scalar and not r.is_declared(node.key) and right:
+        value = r.expression(right)
+        shape = r.shape(value)
+        if node.key not in value.free and shape != SCALAR and all(map(r.sizes.is_known, shape)):
+            r.knowledge.shape(node.replace(declared=shape))
+
+
 def _is_symmetry(left: Atoms, right: Atoms) -> bool:
-    if len(left) != 1 or len(right) != 1 or lone(left[0].sup or right[0].sup) not in ("T", r"\top"):
+    if len(left) != 1 or len(right) != 1 or not (is_transposed(left[0]) or is_transposed(right[0])):
         return False
     return spell([left[0].but(sup=())]) == spell([right[0].but(sup=())])
 
@@ -167,7 +188,7 @@ def space_of(r: Reading, atoms: Atoms) -> Space | None:
     sign = signs.get(marks[0]) or signs.get(marks[1])
     if (atom.sub and marks[0] not in signs) or (atom.text in "SQ" and not (atom.sup or atom.font == r"\mathbb")):
         return None
-    sizes = [ONE, ONE]
+    sizes: list[n.Node] = [ONE, ONE]
     if atom.sup and marks[1] not in signs:
         pieces = split(atom.sup, ("times", "comma"))[0]
         if len(pieces) == 1 and len(atom.sup) == 3 and atom.sup[1].text == "x":
@@ -206,6 +227,8 @@ def _membership(r: Reading, left: Atoms, right: Atoms) -> list[Given] | None:
         return []
     if space and len(left) == 2 and left[1].is_group("("):
         return _function(r, left[0], right)
+    if space and len(left) == 1 and lone(left[0].sup, "number") == "2" and space.shape == SCALAR:
+        return [Premise(n.Relation(space.bound, r.expression(left), ZERO))] if space.bound else []
     if len(left) != 1 or left[0].kind != "letter":
         return None
     if space:
@@ -217,9 +240,8 @@ def _membership(r: Reading, left: Atoms, right: Atoms) -> list[Given] | None:
         facts += [n.Relation("=", symbol, n.Transpose(symbol))] * space.symmetric
         return found + [Premise(fact, _letters(symbol)) for fact in facts]
     ends = range_of(right)
-    if ends is None or not has(ends[1], "letter"):
-        if ends is None or left[0].sub or lone(ends[0], "number") != "1":
-            return None
+    if ends is None or not (has(ends[1], "letter") or (lone(ends[0], "number") == "1" and not left[0].sub)):
+        return None
     symbol, lower, upper = head(r, left[0], SCALAR), r.expression(ends[0]), r.expression(ends[1])
     knowledge.count(upper)
     if lower == ONE:
@@ -327,19 +349,32 @@ def premise(knowledge: Knowledge, statement: n.Node, quantifiers: list[Quantifie
     stated = {quantifier.letter: quantifier.ends for quantifier in quantifiers or ()}
     structural = all(map(_is_structure, parts_of(statement)))
     every = []
-    for key, symbol in statement.free.items():
+    for key, symbol in list(statement.free.items()):
         if key[1] or (knowledge.domains.get(key) == "size" and symbol.name not in stated):
             continue
         index = n.Symbol(symbol.name)
         slots = slots_of(statement, index)
+        if not slots or not (
+            structural or symbol.name in stated or any(run.summed for run in linked(knowledge, slots))
+        ):
+            continue
+        r = Reading(knowledge)
+        upper = last_index(r, index, slots)
         if ends := stated.get(symbol.name):
-            r = Reading(knowledge)
             if r.expression(ends[0]) not in (ZERO, ONE):
                 raise Unsupported(f"a premise that skips the first values of {symbol.name} is not supported")
-            knowledge.count(upper := unplaced(r.expression(ends[1])))
-            knowledge.add(Declaration(index, "index", upper))
-        if slots and (structural or symbol.name in stated or any(run.summed for run in linked(knowledge, slots))):
-            every.append(index)
+            upper = unplaced(r.expression(ends[1]))
+        declared = knowledge.givens.declarations.get(key)
+        if upper and declared and declared.upper not in (None, upper):
+            if knowledge.is_stated_index(index.name):
+                continue
+            # The letter has another range elsewhere, and a declaration can hold only one.
+            index = fresh(index, all_keys(statement) | knowledge.domains.keys() | knowledge.usage.letters())
+            statement = substitute(statement, {n.Symbol(symbol.name): index})
+        if upper and not knowledge.is_stated_index(index.name):
+            knowledge.count(upper)
+            knowledge.imply(Declaration(index, "index", upper))
+        every.append(index)
     return Premise(statement, tuple(every))
 
 

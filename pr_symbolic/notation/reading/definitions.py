@@ -2,25 +2,46 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import islice, product
 
 from ...tree import ONE, SCALAR, Definition, Shape, Unsupported
 from ...tree import nodes as n
-from .atoms import SEPARATORS, Atom, Atoms, lone, spell, split
+from ...tree.build import sqrt
+from .atoms import SEPARATORS, Atom, Atoms, is_transposed, lone, spell, split, walk
 from .errors import ReadError
 from .expressions import Reading
 from .heads import head
 from .knowledge import Knowledge, shape_or_none
 from .ranges import axes
-from .spelling import is_expression, spelling_of
+from .spelling import Spelling, is_expression, spelling_of
 from .survey import defined_indices
 
 _MOST_TRIALS = 40
+_DEVIATION = r"\\sigma|^[sS]$|\{[sS]\}"
 
 
-def define(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition | None:
-    r"""None if the left side is no name, as in `\sigma^2 := ...` or `w_{t+1} := ...`: that is an equation."""
+def define(knowledge: Knowledge, left: Atoms, right: Atoms) -> list[Definition]:
+    r"""Nothing if the left side is no name, as in `x^3 := ...` or `w_{t+1} := ...`: that is an equation.
+
+    A variance such as `\hat\sigma^2` is a name, and its letter alone is then the root.
+    """
+    if len(left) != 1 or lone(left[0].sup, "number") != "2" or not re.search(_DEVIATION, left[0].text):
+        powered = left and spelling_of(left[0]).rest
+        if powered and (lone(powered[-1:], "number") or is_transposed(left[0])):
+            return []
+        return [definition] if (definition := _definition(knowledge, left, right)) else []
+    variance = _definition(knowledge, left, right)
+    if variance is None:
+        return []
+    deviation = variance.symbol.replace(name=variance.symbol.name.removesuffix("^2"))
+    if deviation.key in variance.body.free or not deviation.is_scalar:
+        return [variance]
+    return [variance, Definition(deviation, sqrt(variance.symbol))]
+
+
+def _definition(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition | None:
     if not left or not right:
         raise ReadError("a definition needs two sides", (left or right)[-1].end if left or right else 0)
     name, bracket = left[0], left[1] if len(left) == 2 else None
@@ -29,11 +50,13 @@ def define(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition | None
     if name.kind != "letter" or len(left) > 2 or (bracket and not (bracket.is_group("(", "[") and bracket.is_plain)):
         return None
     spelling = spelling_of(name)
-    powered = spelling.rest and (lone(spelling.rest[-1:], "number") or lone(spelling.rest) in ("T", r"\top"))
-    if powered or any(map(is_expression, spelling.pieces)):
+    if any(map(is_expression, spelling.pieces)):
         return None
     r = Reading(knowledge)
     letters = [each for each in defined_indices(name, right) if knowledge.shape_of((each, 0)) == SCALAR]
+    if not bracket and _is_member(knowledge, spelling):
+        knowledge.shape(head(r, name, shape_or_none(_body(knowledge, [], [], right)[1])))
+        return None
     symbol = head(r, name, None, letters)
     indices = [n.Symbol(letter) for letter in letters]
     parameters = _parameters(r, bracket) if bracket else []
@@ -46,14 +69,35 @@ def define(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition | None
         raise Unsupported(f"{symbol.name} is defined in terms of itself, which is an update and not a definition")
     shape = shape_or_none(body) or SCALAR
     whole = knowledge.symbols.get((symbol.name, 0))
-    if whole and indices and symbol.key not in knowledge.symbols and not symbol.raised and shape == SCALAR:
-        if len(axes(whole.declared)) == len(indices) and not parameters:
-            spare = n.Symbol(letters[0] + "'")
-            row, column = [*indices, spare][:2] if whole.declared.rows != ONE else (spare, indices[0])
-            return Definition(whole, n.Table(row, column, whole.declared, body))
+    entrywise = indices and symbol.key not in knowledge.symbols and not (symbol.raised or parameters)
+    if whole and entrywise and shape == SCALAR and len(axes(whole.declared)) == len(indices):
+        spare = n.Symbol(letters[0] + "'")
+        row, column = [*indices, spare][:2] if whole.declared.rows != ONE else (spare, indices[0])
+        return Definition(whole, n.Table(row, column, whole.declared, body))
     if body == n.ZERO:
         shape = symbol.declared
     return Definition(symbol.replace(declared=shape), body, tuple(parameters))
+
+
+def _is_member(knowledge: Knowledge, spelling: Spelling) -> bool:
+    """`m_1 := ...` beside a sum over `m_k` fixes one member of that family."""
+    key, number = (spelling.stem, 1), lone(spelling.pieces[0], "number") if len(spelling.pieces) == 1 else "0"
+    summed = any(run.summed and (*key, 0) in run.slots for run in knowledge.usage.runs)
+    alone = key not in knowledge.definitions and knowledge.shape_of((spelling.stem, 0)) == SCALAR
+    return summed and alone and number.isdigit() and number != "0"
+
+
+def function_by_equation(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition | None:
+    """A given `f(x) = x^2` defines `f`, if `f` is a function with no definition yet."""
+    if len(left) != 2 or left[0].kind != "letter" or not left[1].is_group("(") or left[0].primes:
+        return None
+    r = Reading(knowledge)
+    function, used = head(r, left[0], None), {atom.text for atom in walk(right)}
+    if not r.is_function(function) or function.key in knowledge.definitions or left[0].text in used:
+        return None
+    parameters = _parameters(r, left[1])
+    mentioned = parameters and all(each.name in used for each in parameters)
+    return _definition(knowledge, left, right) if mentioned else None
 
 
 def _parameters(r: Reading, bracket: Atom) -> list[n.Symbol] | None:
@@ -108,11 +152,12 @@ def _badness(body: n.Node, scalars: list[n.Symbol]) -> tuple[bool, bool, int]:
 def _used_as_vector(body: n.Node, scalars: list[n.Symbol]) -> bool:
     """Whether one of these scalars is transposed, or stands in a norm or a trace."""
     keys = {scalar.key for scalar in scalars}
-    for node in body.walk():
-        if isinstance(node, n.Transpose) or (isinstance(node, n.Call) and node.name in ("norm", "dot", "tr", "det")):
-            if any(shape_or_none(child) == SCALAR and keys & child.free.keys() for child in node.children):
-                return True
-    return False
+    return any(
+        shape_or_none(child) == SCALAR and keys & child.free.keys()
+        for node in body.walk()
+        if isinstance(node, n.Transpose) or (isinstance(node, n.Call) and node.name in ("norm", "dot", "tr", "det"))
+        for child in node.children
+    )
 
 
 def _trials(knowledge: Knowledge, parameters: list[n.Symbol], open_: list[n.Symbol]) -> Iterator[list[n.Symbol]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
-from ...tree import ONE, Unsupported
+from ...tree import ONE, ZERO, Unsupported
 from ...tree import nodes as n
 from ...tree.build import factors_of, number
 from ...tree.scope import all_keys, substitute
@@ -146,7 +146,7 @@ def _simplest(node: n.Node) -> Form:
             if len(kept) < 2:
                 return kept[0] if kept else (Fraction(0), frozenset())
             return Fraction(1), frozenset([(frozenset(kept), 1)])
-        case n.Call("factorial", (argument,)) if _simplest(argument) in ((0, frozenset()), (1, frozenset())):
+        case n.Call("factorial", (argument,)) if _simplest(argument) in (_simplest(ZERO), _simplest(ONE)):
             return Fraction(1), frozenset()
     label = getattr(node, "name", None) or getattr(node, "template", "")
     return Fraction(1), frozenset([((type(node), label, *map(_simplest, node.children)), 1)])

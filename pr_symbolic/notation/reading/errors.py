@@ -8,7 +8,9 @@ MAX_DIGITS = 1_000
 
 
 class ReadError(PrSymbolicError):
-    """Malformed input. `position` is an offset into the text."""
+    """Malformed input. `position` is an offset into `text`."""
+
+    text = ""
 
     def __init__(self, message: str, position: int) -> None:
         super().__init__(message, position)

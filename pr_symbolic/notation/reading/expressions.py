@@ -24,7 +24,6 @@ class Reading:
         self.sizes = Sizes()
         self.bound: dict[str, Symbol] = {}  # Indices.
         self.parameters: dict[Key, Symbol] = {}  # Other local variables.
-        self.declaring = False  # Indices in a declaration are only a pattern.
         self.in_limits = False
         self.bracket_follows = False
         self.lower_signs = False  # Which way a ± is taken.
@@ -71,6 +70,8 @@ class Reading:
         if not atoms:
             raise ReadError("something is missing here", position)
         row = Row(atoms)
+        if len(atoms) == 1 and atoms[0].kind in ("letter", "number") and atoms[0].is_plain:
+            return operands.operand(self, row)
         node = self.sum(row)
         if row.at < len(atoms):
             stray = atoms[row.at]

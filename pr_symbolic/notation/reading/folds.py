@@ -9,7 +9,18 @@ from ...tree import nodes as n
 from ...tree.build import conjunction
 from . import abstract, calculus, calls, classes, letters
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, spell, term_end, walk
-from .binders import FOLDS, Binder, Limits, letter_of, limits_of, mentions, pieces_of, reach, subscript_letters
+from .binders import (
+    FOLDS,
+    Binder,
+    Limits,
+    letter_of,
+    limits_of,
+    mentions,
+    pieces_of,
+    reach,
+    subscript_letters,
+    subscripts,
+)
 from .errors import ReadError
 from .idioms import as_sigma
 from .ranges import full_range
@@ -53,11 +64,10 @@ def _is_sigma(r: Reading, atom: Atom, row: Row) -> bool:
     if atom.sup and atom.sup[0].text not in ("T", "2", "frac", "1"):
         return False
     body = row.atoms[row.at : term_end(row.atoms, row.at)]
-    used = {letter for inner in walk(body) if inner.kind == "letter" for letter in subscript_letters(inner)}
     if not atom.sub:
-        return not used - r.bound.keys()
+        return all(letter in r.bound for inner in walk(body) for letter in subscript_letters(inner))
     index = letter_of(atom.sub)
-    return knowledge.usage.sum_is_sigma and (index in r.bound or index not in used)
+    return knowledge.usage.sum_is_sigma and (index in r.bound or not subscripts(body, index))
 
 
 def _is_new(r: Reading, binder: Binder, row: Row) -> bool:
@@ -72,19 +82,16 @@ def _counts(r: Reading, operator: str, binder: Binder, body: Atoms) -> bool:
     if binder.upper:
         return True
     if binder.collection:
-        return binder.collection.font != r"\mathbb" and (operator in ("sum", "prod") or _subscripts(binder, body))
+        return binder.collection.font != r"\mathbb" and (operator in ("sum", "prod") or subscripts(body, binder.letter))
     if r.shape_of((binder.letter, 0)) != SCALAR:
         return False
-    return operator in ("sum", "prod") or _subscripts(binder, body)
-
-
-def _subscripts(binder: Binder, body: Atoms) -> bool:
-    return any(binder.letter in subscript_letters(atom) for atom in walk(body))
+    return operator in ("sum", "prod") or subscripts(body, binder.letter)
 
 
 def _abstract(r: Reading, atom: Atom, body: Atoms) -> n.Node:
     value = r.expression(body)
-    text, arguments = spell([atom.but(sub=(), sup=())]).replace("argm", r"arg\m"), (value,)
+    text = spell([atom.but(sub=(), sup=())]).replace("argm", r"arg\m")
+    arguments: tuple[n.Node, ...] = (value,)
     shape = r.shape(value)
     for mark, script in (("_", atom.sub), ("^", atom.sup)):
         if script:
@@ -92,7 +99,7 @@ def _abstract(r: Reading, atom: Atom, body: Atoms) -> n.Node:
             text += f"{mark}{{{limit}}}"
             if atom.text.startswith("arg") and mark == "_" and len(found) > 1:
                 shape = r.shape(found[1])
-            arguments = cast("tuple[n.Node]", found)
+            arguments = found
     return n.Opaque(text + r" \left(#0\right)", arguments, shape, span=(atom.start, body[-1].end))
 
 
@@ -116,8 +123,9 @@ def _one_fold(r: Reading, atom: Atom, binder: Binder, body: n.Node, filters: lis
     if binder.collection:
         filters = [n.Member(index, classes.collection(r, binder.collection)), *filters]
     where = conjunction(*filters) if filters else None
+    lower: n.Node = ONE
     if binder.upper:
-        lower, upper = ONE, r.expression(binder.upper)
+        upper = r.expression(binder.upper)
     else:
         whole = n.Add((body, where)) if where and not binder.collection else body
         lower, upper = full_range(r, index, whole, [SAMPLES] * bool(binder.collection))
@@ -135,7 +143,7 @@ def _one_fold(r: Reading, atom: Atom, binder: Binder, body: n.Node, filters: lis
 
 def _is_sample(binder: Binder, body: Atoms) -> bool:
     r"""In `\sum_{x \in C} f(x)` the letter is a sample, and not a sample's number."""
-    return not _subscripts(binder, body) and mentions(body, binder.letter) and binder.letter not in "ijklmn"
+    return not subscripts(body, binder.letter) and mentions(body, binder.letter) and binder.letter not in "ijklmn"
 
 
 def _over_samples(r: Reading, atom: Atom, binder: Binder, atoms: Atoms) -> n.Node:

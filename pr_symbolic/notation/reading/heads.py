@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...tree import SCALAR, Shape, Symbol
+from ...tree import SCALAR, Shape, Symbol, Unsupported
 from .atoms import Atom, lone, spell
 from .binders import letter_of
 from .names import full_name, labelled
@@ -21,6 +21,10 @@ def head(r: Reading, atom: Atom, shape: Shape | None, letters: list[str] | None 
     if (atom.font, atom.text) in knowledge.fonts:
         atom = atom.but(text=f"{atom.font}{{{atom.text}}}", font="")
     spelling = spelling_of(atom)
+    if lone(spelling.rest, "number") == "2":
+        if letters is None:
+            raise Unsupported(f"{spell([atom])} is a power, and only a symbol can be declared")
+        spelling = spelling._replace(mark="^2", rest=())
     if letters is None and letter_of(spelling.rest) in INDEX_LETTERS:
         spelling = spelling._replace(raised=[spelling.rest], rest=())
     pieces, high = spelling.pieces, len(spelling.raised)

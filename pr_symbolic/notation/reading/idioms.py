@@ -1,6 +1,6 @@
 """Habits that a list of atoms shows by itself: which bars pair up, which `d` differentiates, which `\\sum` is Σ."""
 
-from .atoms import AWAITING, SEPARATORS, Atom, Atoms, group, has, lone
+from .atoms import AWAITING, SEPARATORS, THIN, Atom, Atoms, group, has, lone
 from .errors import MAX_DEPTH, ReadError, too_deep
 
 _NEGATED = {"=": "!=", r"\in": r"\notin", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
@@ -16,7 +16,7 @@ def pair_bars(atoms: Atoms) -> list[Atom]:
             blank = len(done) if atom.text == r"\left" else blank
         elif atom.kind not in ("bar", "left bar"):
             done.append(atom)
-        elif atom.kind == "bar" and opened and done[opened[-1]].text == atom.text and _may_close(done, atoms, at):
+        elif opened and _pair(done[opened[-1]], atom) and _may_close(done, atoms, at):
             start = opened.pop()
             done[start:] = [_between(done[start], done[start + 1 :], atom)]
         elif atom.sub and done:
@@ -37,8 +37,14 @@ def pair_bars(atoms: Atoms) -> list[Atom]:
     return done
 
 
+def _pair(opening: Atom, closing: Atom) -> bool:
+    return closing.kind == "bar" and opening.text == closing.text and opening.stretched <= closing.stretched
+
+
 def _may_close(done: list[Atom], atoms: Atoms, at: int) -> bool:
     last = done[-1]
+    if last.kind == "number" and done[-2].kind == "left bar" and has(atoms[at + 1 : at + 2], "letter"):
+        return not has(atoms[at + 1 :], "bar")  # |2|x| - 1|
     if last.text == "sum" and done[-2].kind == "left bar":
         # |\sum_i| is a determinant, and |\sum_i |x_i|| is not.
         return not (has(atoms[at + 1 : at + 2], "letter") and atoms[at].is_plain and has(atoms[at + 1 :], "bar"))
@@ -71,7 +77,7 @@ def _is_d(atom: Atom) -> bool:
 
 
 def respell(atoms: list[Atom]) -> list[Atom]:
-    r"""Joins `\arg\max`, `\not=` and `dy/dx`, and tells Σ from a sum where that needs no declaration."""
+    r"""Joins `\arg\max`, `\not=`, `\Delta x` and `dy/dx`, and tells Σ from a sum where that needs no declaration."""
     done: list[Atom] = []
     at = 0
     while at < len(atoms):
@@ -87,6 +93,8 @@ def respell(atoms: list[Atom]) -> list[Atom]:
             atom = as_sigma(atom)
         elif atom.kind == "letter" and atom.text in (r"\Sigma", r"\Pi") and has(atom.sub, "relation"):
             atom = atom.but(kind="big", text="sum" if atom.text == r"\Sigma" else "prod")
+        elif atom.text == r"\Delta" and atom.is_plain and after and after.kind == "letter" and after.gap < THIN:
+            atom, at = after.but(text=rf"\Delta {after.text}", start=atom.start, gap=atom.gap), at + 1
         elif atom.text == "/" and after and _is_d(after):
             start = next((k for k in range(len(done) - 1, max(len(done) - 4, -1), -1) if _is_d(done[k])), len(done))
             stop = at

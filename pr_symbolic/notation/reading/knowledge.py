@@ -122,10 +122,14 @@ class Knowledge:
 
     def count(self, size: Node, bound: dict[str, Symbol] | None = None) -> None:
         """The symbols in a shape or in the limit of a sum are sizes."""
-        for key, symbol in size.free.items():
-            if not (bound and symbol.name in bound) and self.domains.get(key) not in ("size", "index"):
-                if key not in self.definitions and symbol.is_scalar:
-                    self.imply(Declaration(Symbol(symbol.name, symbol.indices, raised=symbol.raised), "size"))
+        if not isinstance(size, Symbol):
+            for child in size.children:
+                self.count(child, bound)
+            return
+        settled = self.domains.get(size.key) in ("size", "index") or size.key in self.definitions
+        if not settled and size.is_scalar and (size.indices or size.name not in (bound or ())):
+            pattern = tuple(map(Symbol, "kjil"[: len(size.indices)]))
+            self.imply(Declaration(size.replace(indices=pattern, span=None), "size"))
 
     def imply(self, declaration: Declaration) -> None:
         key = declaration.symbol.key
@@ -153,9 +157,7 @@ class Knowledge:
         return list({size: None for symbol in self.symbols.values() for size in symbol.declared if size != ONE})
 
     def new_size(self, role: Literal["samples", "rows"], first: str = "") -> Symbol:
-        usage = self.usage
-        taken = {*usage.values, *usage.calls, *usage.indices, *usage.limits, *usage.loose}
-        taken.update(name for name, _ in (*self.symbols, *self.domains, *usage.families))
+        taken = {name for name, _ in (*self.usage.letters(), *self.symbols, *self.domains, *self.usage.families)}
         names = [first] * bool(first) + [*_SIZE_LETTERS[role], *(f"N_{{{k}}}" for k in range(10, 11 + len(taken)))]
         size = Symbol(next(name for name in names if name not in taken))
         self.count(size)

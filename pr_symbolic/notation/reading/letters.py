@@ -14,6 +14,7 @@ from .errors import ReadError
 from .names import CERTAIN, LABEL, certainty, resolve
 from .ranges import declare_index
 from .scripts import scripted
+from .vocabulary import SHAPE_KEEPING
 
 if TYPE_CHECKING:
     from .expressions import Reading
@@ -28,8 +29,9 @@ def letter(r: Reading, atom: Atom, row: Row) -> n.Node:
     r.bracket_follows = bracket is not None
     node, sup, primes = resolve(r, atom)
     if bracket and isinstance(node, n.Symbol):
-        word = is_word([atom]) and atom.text not in r.knowledge.usage.values and not r.is_declared(node.key)
-        if word or r.is_function(node) or _is_conditional(bracket):
+        if is_word([atom]) and atom.text not in r.knowledge.usage.values and not r.is_declared(node.key):
+            return _named(r, node, atom, sup, row)
+        if r.is_function(node) or _is_conditional(bracket):
             return _applied(r, node, atom, sup, primes, row)
     if isinstance(node, n.Symbol) and r.knowledge.usage.classes:
         classes.define_class_size(r, node)
@@ -40,6 +42,17 @@ def _is_conditional(bracket: Atom) -> bool:
     return has(bracket.inside, "mid", "relation")
 
 
+def _named(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, row: Row) -> n.Node:
+    """A word such as `softmax` means some one function, which we do not know. So it is not just any function."""
+    bracket = row.take()
+    name = abstract.template(r, [atom.but(sup=())], [], function)
+    node = abstract.as_written(r, bracket.but(sup=(), primes=0), *name).replace(span=(atom.start, bracket.end))
+    if atom.text.lower() in SHAPE_KEEPING and len(node.children) > 1:
+        node = node.replace(declared=r.shape(node.children[1]))
+    node = scripted(r, node, bracket, sup, 0, row, atom.start)
+    return scripted(r, node, bracket, bracket.sup, bracket.primes, row, atom.start)
+
+
 def _applied(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, primes: int, row: Row) -> n.Node:
     bracket = row.take()
     place = atom.start, bracket.end
@@ -47,13 +60,17 @@ def _applied(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, primes: int
     pieces, separators = split(bracket.inside, SEPARATORS)
     listed = all(each.text in (",", ";") or (each.kind == "mid" and definition) for each in separators)
     node: n.Node
-    if not listed or has(bracket.inside, "dots") or lone(bracket.inside, "times") or spell(sup) == "-1":
+    if not listed or any(map(abstract.is_placeholder, pieces)) or spell(sup) == "-1":
         name = abstract.template(r, [atom.but(sup=sup, primes=primes)], [], function)
         node = abstract.as_written(r, bracket.but(sub=(), sup=(), primes=0), *name).replace(span=place)
     else:
         arguments = tuple(r.expression(piece, bracket.end - 1) for piece in pieces)
         if definition and len(definition.parameters) == len(arguments):
             function = _fitted(r, function, definition.parameters, arguments)
+        elif (
+            atom.text in r.knowledge.usage.vector_functions and not r.is_declared(function.key) and r.knowledge.sizes()
+        ):
+            function = function.replace(declared=n.Shape(r.sizes.of_function(function.key), n.ONE))
         node = n.Apply(function, arguments, span=place)
         if len(sup) == 1 and sup[0].is_group("(") and lone(sup[0].inside, "number").isdigit():
             primes, sup = int(sup[0].inside[0].text), ()
@@ -188,10 +205,10 @@ def _expectation(r: Reading, atom: Atom, row: Row) -> n.Node | None:
 
 def _probability(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     after = row.peek()
-    if after and after.is_group("[", r"\{", "(") and not _is_own(r, atom):
-        if atom.font == r"\mathbb" or (after.text != "(" and _is_conditional(after)):
-            return calls.call(r, atom.but(kind="function", text="Pr"), row)
-    return None
+    if not (after and after.is_group("[", r"\{", "(")) or _is_own(r, atom):
+        return None
+    plainly = atom.font == r"\mathbb" or (after.text != "(" and _is_conditional(after))
+    return calls.call(r, atom.but(kind="function", text="Pr"), row) if plainly else None
 
 
 def _misplaced(r: Reading, atom: Atom, row: Row) -> n.Node | None:

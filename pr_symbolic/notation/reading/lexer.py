@@ -18,7 +18,7 @@ _TOKEN = (
     r"|(?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀ]+)|(?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)"
     r"|(?P<prose>[\u4e00-\u9fff]+|s\.t\.|i\.i\.d\.?)"
     r"|(?P<unequal>(?<=\s)!=|!=(?=\s*0(?![.\d])))"
-    r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|\S))"
+    r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
 )
 _ARGUMENT = r"\*?\s*(?:\[[^\]]*\]\s*)?"
 _NAME = r"[A-Za-z][A-Za-z0-9]*(?:(?:-|\\?_)[A-Za-z]{2,})*"
@@ -86,10 +86,12 @@ class _Lexer:
                 return end
             if written in ("<", ">"):
                 kind, text = "open" if written == "<" else "close", "<"
-            elif kind == "bar" and (sizer == r"\left" or sizer.endswith("l")):
+            elif kind in ("bar", "left bar") and sizer in (r"\left", r"\right"):
+                self.emit("left bar" if sizer == r"\left" else "bar", text, start, end)
+                self.tokens[-1].stretched = True
+                return end
+            elif kind == "bar" and sizer.endswith("l"):
                 kind = "left bar"
-            elif kind == "left bar" and sizer == r"\right":
-                kind = "bar"
         if kind not in _HANDLED:
             self.emit(kind, text, start, end)
         elif kind == "sizer":
@@ -219,7 +221,7 @@ class _Lexer:
             letter = self.tokens[-1]
             letter.text, letter.end = f"{COMBINING[written]}{{{letter.text}}}", end
             return end
-        plain, *marks = unicodedata.normalize("NFKD", written)
+        plain, *marks = list(unicodedata.normalize("NFKD", written))
         if len(marks) == 2 and marks[0] == "⁄":
             self.emit("frac", "frac", start, start)
             self.emit("number", plain, start, end)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...tree import ONE, SCALAR, Declaration, Entry, Node, Shape, Symbol, Unsupported
+from ...tree import SCALAR, Declaration, Entry, Node, Shape, Symbol, Unsupported
 from .atoms import Atom, Atoms, lone, script, spell
 from .binders import is_word, letter_of
 from .ranges import axes, declare_index
@@ -49,15 +49,18 @@ def symbol(r: Reading, atom: Atom, name: str, indices: tuple[Node, ...] = (), ra
 def _spelling(r: Reading, atom: Atom) -> Spelling:
     spelling = spelling_of(atom)
     knowledge, stem = r.knowledge, spelling.stem
+    if stem in knowledge.marked and lone(spelling.rest, "number") == "2" and not spelling.mark:
+        squared = spelling._replace(mark="^2", rest=())
+        if r.is_declared((full_name(atom, squared), 0)) or r.is_declared((squared.stem, len(squared.pieces))):
+            return squared
     if spelling.raised:
         scalar = stem in knowledge.usage.values and knowledge.shape_of((stem, 0)) == SCALAR
         if scalar and stem not in knowledge.usage.raised and not atom.sub:
             return spelling._replace(raised=[], rest=atom.sup)  # x^{(n-1)} is a power of a plain x.
     elif spelling.rest and (family := knowledge.symbols.get((stem, 1))) and family.raised:
         head = letter_of(spelling.rest[:1])
-        if family.style != "" or not family.is_scalar:
-            if head and (head in r.bound or head in INDEX_LETTERS):
-                return spelling._replace(raised=[spelling.rest[:1]], rest=spelling.rest[1:])
+        if (head in r.bound or head in INDEX_LETTERS) and (stem not in knowledge.usage.raised or not family.is_scalar):
+            return spelling._replace(raised=[spelling.rest[:1]], rest=spelling.rest[1:])  # Declared as x^i.
     return spelling
 
 
@@ -192,15 +195,14 @@ def entry_of(r: Reading, base: Node, pieces: list[Atoms], atom: Atom) -> Node | 
 def member(r: Reading, atom: Atom, name: str, pieces: list[Atoms], raised: int) -> Symbol:
     indices = tuple(map(r.expression, pieces))
     node = symbol(r, atom, name, indices, raised)
-    knowledge, letter = r.knowledge, name.removesuffix("^*")
+    knowledge, letter = r.knowledge, name.partition("^")[0]
     if not r.is_declared(node.key):
         if letter != name:
             node = node.replace(declared=knowledge.shape_of((letter, len(indices))))
         elif raised and raised == len(indices) and (shape := r.shape_of((name, 0))) != SCALAR:
             node = node.replace(declared=shape)  # The iterate w^{(t)} is a value of w.
-        elif atom.sub and r.shape_of((name, 0)).rows != ONE != r.shape_of((name, 0)).columns and len(indices) == 1:
-            if letter_of(pieces[0]) in r.bound:
-                raise Unsupported(f"{spell([atom])} may be a row or a column of {name}: declare it")
+        elif len(axes(r.shape_of((name, 0)))) == 2 and len(indices) == 1:
+            raise Unsupported(f"{spell([atom])} may be a row of {name}, a column or another matrix: declare it")
     for position, index in enumerate(indices):
         for free in _free_indices(r, index):
             declare_index(r, free, [(*node.key, position)] * (free is index))
@@ -209,7 +211,7 @@ def member(r: Reading, atom: Atom, name: str, pieces: list[Atoms], raised: int) 
 
 def _free_indices(r: Reading, index: Node) -> list[Symbol]:
     """The letters in an index that nothing binds and that still lack a range."""
-    if r.declaring or (isinstance(index, Symbol) and index.name in r.bound):
+    if isinstance(index, Symbol) and index.name in r.bound:
         return []
     found = []
     for key, free in index.free.items():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
 from . import abstract, calculus, calls, classes, folds, letters
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, items, lone, span, spell, split, walk
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, span, spell, split, walk
 from .binders import letter_of, pieces_of
 from .errors import ReadError
 from .names import entry_of
@@ -40,6 +40,8 @@ def operand(r: Reading, row: Row) -> n.Node:
 
 
 def subscripted(r: Reading, node: n.Node, atom: Atom) -> n.Node:
+    if lone(atom.sub, "sign") == "+":
+        return n.Call("max", (node, n.ZERO), span=(atom.start, atom.end))
     if entry := entry_of(r, node, pieces_of(atom.sub), atom):
         return entry
     raise Unsupported(f"the subscript {spell(atom.sub)} is not an entry of what it follows")
@@ -67,7 +69,7 @@ def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
         node = n.Ones(letters.size_of(r, atom.sub), span=place, style="sized")
     else:
         node = n.Number(_value(text), span=place, style="" if text.isdigit() else text)
-        if text == "0" and lone(atom.sup) in ("T", r"\top"):
+        if text == "0" and is_transposed(atom):
             return node
     return scripted(r, node, atom, atom.sup, atom.primes, row) if atom.sup or atom.primes else node
 
@@ -137,15 +139,13 @@ def _listed(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
     if atom.text == "[" and kinds == {"relation"} and not atom.sub:
         return n.Indicator(r.statement(inside), span=place), ()
     if atom.text in ("(", "[") and atom.close == atom.text and kinds <= {",", ";"}:
-        if has(inside, "dots"):
-            raise Unsupported("a vector written with dots is not supported")
         return _matrix(r, [items(line) for line in split(inside, ("comma",), (";",))[0]], atom), atom.sub
     return abstract.as_written(r, atom.but(sup=(), primes=0)), ()
 
 
 def _matrix(r: Reading, rows: list[list[Atoms]], atom: Atom) -> n.Node:
-    if any(has(cell, "dots") or not cell for row in rows for cell in row):
-        raise Unsupported("a matrix with dots or blank entries is not supported")
+    if any(not cell or abstract.is_placeholder(cell) for row in rows for cell in row):
+        raise Unsupported("a vector or a matrix with dots or blank entries is not supported")
     cells = [[r.expression(cell) for cell in row] for row in rows]
     entries = [entry for row in cells for entry in row]
     place = atom.start, atom.end

@@ -121,10 +121,17 @@ def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
     return None
 
 
-def declare_index(r: Reading, index: Symbol, slots: list[Slot]) -> None:
-    """A free index runs over its slot, where that has a known range."""
+def last_index(r: Reading, index: Symbol, slots: list[Slot]) -> Node | None:
+    """The largest value of a free index in these slots, if they have a range."""
     limits = known_range(r, slots)
-    upper = limits[1] if limits and limits[1] != Constant("infinity") and index.key not in limits[1].free else None
+    if limits is None and not r.in_limits:
+        bare = next((run for run in linked(r.knowledge, slots) if run.bare), None)
+        limits = full_range(r, Symbol(bare.letter), ONE, slots) if bare else None
+    return limits[1] if limits and limits[1] != Constant("infinity") and index.key not in limits[1].free else None
+
+
+def declare_index(r: Reading, index: Symbol, slots: list[Slot]) -> None:
+    upper = last_index(r, index, slots)
     if upper:
         r.knowledge.count(upper)
     if upper or index.key not in r.knowledge.domains:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, cast
 
 from ...tree import Given, Givens, Node, Premise, PrSymbolicError, Unsupported
@@ -14,11 +15,12 @@ from .expressions import Reading
 from .knowledge import Knowledge
 from .remarks import clean, trimmed
 from .structure import layout
-from .vocabulary import SHORT_GREEK, WORDS
+from .vocabulary import EMBEDDED, SHORT_GREEK, WORDS
 
 Arrow = Literal["", "implies", "iff", "implied"]
 
 _WORD = r"(?<![\\A-Za-z])[A-Za-z]{2,}(?![A-Za-z])"
+_CALLED = r"(?<![\\A-Za-z_^])([A-Za-z]{3,})\("
 _DECLARED = r"\s*((?:[A-Za-z]+\s*,\s*)*[A-Za-z]+)\s*(?:\([^()]*\)\s*)?(?::=|≔|\\triangleq|\\coloneqq|\\in\b|∈|\\sim\b)"
 _BOUNDED = (
     r"\s*(?:[\d.]+\s*(?:<=?|\\leq?\b|≤)\s*)?((?:[A-Za-z]+\s*,\s*)*[A-Za-z]+)\s*"
@@ -88,6 +90,7 @@ class Reader:
                 names.update(re.findall(_WORD, found[1]))
             elif (found := re.match(_BOUNDED, text)) and re.search(r"\d", text):
                 names.update(word for word in re.findall(_WORD, found[1]) if not self._is_product(word, texts))
+            names.update(word for word in re.findall(_CALLED, text) if self._is_function_name(word, texts))
             names.update(word for word in SHORT_GREEK if word in text and self._is_greek(word, texts))
             names.update(re.findall(r"\\(?:text|mathrm|mathit)\{([A-Z]{2,})\}", text))
         if names := {name for name in names if name not in WORDS} - self._knowledge.names:
@@ -103,6 +106,10 @@ class Reader:
             len(word) == 2 and word.islower() and word not in SHORT_GREEK
         )
 
+    def _is_function_name(self, word: str, texts: list[str]) -> bool:
+        """`solve(x)` is no product, though `abc(x + 1)` and `xlog(x)` are."""
+        return bool(re.search("[eiou]", word)) and not re.search(EMBEDDED, word) and not self._is_product(word, texts)
+
     def _is_greek(self, word: str, texts: list[str]) -> bool:
         return any(word in re.findall(_WORD, text) for text in texts) and not self._is_product(word, texts)
 
@@ -113,10 +120,11 @@ class Reader:
 
     def given(self, text: str) -> tuple[Given, ...]:
         """Reads one given, or several joined by commas, and adds them to what is known."""
-        atoms = self._atoms(text)
-        if not atoms:
-            raise ReadError("there is no mathematics here", 0)
-        return tuple(declarations.read_given(self._knowledge, atoms))
+        with _errors_in(text):
+            atoms = self._atoms(text)
+            if not atoms:
+                raise ReadError("there is no mathematics here", 0)
+            return tuple(declarations.read_given(self._knowledge, atoms))
 
     def adopt(self, *givens: Given) -> None:
         """Adds records that were built in Python."""
@@ -125,15 +133,20 @@ class Reader:
 
     def read(self, text: str) -> Node:
         """One expression or statement."""
-        clauses = self.line(text, None).clauses
-        if not clauses:
-            raise ReadError("there is no mathematics here", 0)
+        with _errors_in(text):
+            clauses = self._clauses(text, None)
+            if not clauses:
+                raise ReadError("there is no mathematics here", 0)
         if len(clauses) > 1:
             raise Unsupported("arrows join several statements, and one was expected")
         return clauses[0].statement
 
     def line(self, text: str, previous: Node | None = None) -> Line:
         """One line of working. `previous` is the last right-hand side."""
+        with _errors_in(text):
+            return Line(self._clauses(text, previous))
+
+    def _clauses(self, text: str, previous: Node | None) -> tuple[Clause, ...]:
         atoms = clean(self._atoms(text)).atoms
         pieces, arrows = split(_with_arrows(atoms), ("arrow",))
         clauses: list[Clause] = []
@@ -143,11 +156,20 @@ class Reader:
                 continues = piece[0].kind == "relation"
                 node = statements.statement(r, piece, previous if continues and not clauses else None)
                 clauses.append(Clause(cast("Arrow", arrow), r.sizes.fit(node, self._knowledge), continues))
-        return Line(tuple(clauses))
+        return tuple(clauses)
 
     def premise(self, statement: Node) -> Premise:
         """The statement as a premise, with the free indices that mean "for every index"."""
         return declarations.premise(self._knowledge, statement)
+
+
+@contextmanager
+def _errors_in(text: str) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        error.text = text
+        raise
 
 
 def _with_arrows(atoms: Atoms) -> Atoms:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from ...tree import Unsupported
 from .atoms import AWAITING, SEPARATORS, THIN, WIDE, Atom, Atoms, has, lone, spell, split
 from .binders import is_word, letter_of, range_of
+from .vocabulary import INDEX_LETTERS
 
 _UNUSUAL = frozenset({"prose", "keyword", "row", "comma"})
+_LONGEST_QUANTIFIER = 40
 _REASON = r"(?i)[(\[（]|by\b|since|because|using|from\b|as\b|note|recall|see\b|因为|由于|根据"
 _CONCLUSION = r"(?i)(and )?(so|thus|hence|therefore|then|i\.e\.?|that is|which gives|gives)\b|所以|因此|即|则|故|可得"
 
@@ -17,6 +19,10 @@ class Quantifier(NamedTuple):
 
     letter: str
     ends: tuple[Atoms, Atoms] | None = None
+
+    @property
+    def is_index(self) -> bool:
+        return self.ends is not None or self.letter in INDEX_LETTERS | {"s", "t"}
 
 
 class Cleaned(NamedTuple):
@@ -48,14 +54,20 @@ def trimmed(atoms: Atoms) -> Atoms:
 
 def without_quantifiers(atoms: Atoms, found: list[Quantifier]) -> Atoms:
     atoms = trimmed(atoms)
+    if not has(atoms, "keyword", "dots") and not any(atom.is_group(r"\{", "(", "[") for atom in atoms[-1:]):
+        return atoms
+    atoms = _without_dotted_list(atoms, found)
+    first_relation = next((at for at, atom in enumerate(atoms) if atom.kind == "relation"), len(atoms))
     for at, atom in enumerate(atoms):
+        if 0 < at < len(atoms) - _LONGEST_QUANTIFIER:
+            continue
         stated = atom.text == "for" and atom.kind == "keyword"
-        apart = at > 0 and (atom.gap >= THIN or atoms[at - 1].kind == "comma") and has(atoms[:at], "relation")
+        apart = at > first_relation and (atom.gap >= THIN or atoms[at - 1].kind == "comma")
         if not stated and not (apart and atom.kind in ("letter", "group")):
             continue
         if at == 0:
             comma = next((k for k in range(2, len(atoms)) if atoms[k].kind == "comma" or atoms[k].gap >= THIN), 0)
-            if comma and (leading := _quantifiers(atoms[1:comma], stated)):
+            if 0 < comma < _LONGEST_QUANTIFIER > len(found) and (leading := _quantifiers(atoms[1:comma], stated)):
                 found += leading
                 return without_quantifiers(atoms[comma:], found)
         rest = atoms[at + stated :]
@@ -65,7 +77,23 @@ def without_quantifiers(atoms: Atoms, found: list[Quantifier]) -> Atoms:
     return atoms
 
 
+def _without_dotted_list(atoms: Atoms, found: list[Quantifier]) -> Atoms:
+    r"""`x_1, \dots, x_n > 0` says `x_i > 0` for `i = 1, \dots, n`."""
+    listed = split(atoms, ("relation",))[0][0]
+    members = [atom for atom in listed if atom.kind not in ("comma", "dots")]
+    if not (has(listed, "dots") and has(listed, "comma") and len(listed) < len(atoms) and len(members) > 1):
+        return atoms
+    first, last = members[0], members[-1]
+    if not all(atom.kind == "letter" and atom.text == first.text and atom.sub for atom in members):
+        return atoms
+    letter = "j" if spell(last.sub) == "i" else "i"
+    found.append(Quantifier(letter, (first.sub, last.sub)))
+    return [first.but(sub=[Atom("letter", letter, first.start, first.end)], end=last.end), *atoms[len(listed) :]]
+
+
 def _quantifiers(atoms: Atoms, stated: bool) -> list[Quantifier]:
+    if len(atoms) > _LONGEST_QUANTIFIER:
+        return []
     if atoms and atoms[0].text == "for":
         return _quantifiers(atoms[1:], True)
     sides, relations = split(atoms, ("relation",))
@@ -89,6 +117,9 @@ def _quantifiers(atoms: Atoms, stated: bool) -> list[Quantifier]:
 def _without_remarks(atoms: Atoms) -> Atoms:
     kept: list[Atom] = []
     for at, atom in enumerate(atoms):
+        if atom.kind not in ("prose", "keyword") and atom.gap < WIDE and at + 1 < len(atoms):
+            kept.append(atom)
+            continue
         rest = atoms[at + 1 :]
         after_operand = bool(kept) and (kept[-1].kind not in AWAITING or kept[-1].kind == "comma")
         if atom.kind == "prose" or (atom.gap == WIDE and after_operand and _is_word(atom, rest)):

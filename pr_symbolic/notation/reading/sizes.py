@@ -8,16 +8,26 @@ _UNKNOWN = "?"
 
 
 class Sizes:
-    """The unknown sizes of one reading. It never complains: a shape that cannot agree is left for the tree to report."""
+    """The unknown sizes of one reading. A shape that cannot agree is left for the tree to report."""
 
     def __init__(self) -> None:
         self._values: dict[n.Node, n.Node | None] = {}
+        self._functions: dict[n.Key, n.Node] = {}
         self._seen: dict[int, tuple[n.Node, n.Shape]] = {}
 
     def unknown(self) -> n.Node:
         size = n.Symbol(f"{_UNKNOWN}{len(self._values)}")
         self._values[size] = None
         return size
+
+    def is_known(self, size: n.Node) -> bool:
+        return size not in self._values
+
+    def of_function(self, key: n.Key) -> n.Node:
+        """The length of the values of an undeclared function that is used as a vector."""
+        if key not in self._functions:
+            self._functions[key] = self.unknown()
+        return self._functions[key]
 
     def shape(self, node: n.Node) -> n.Shape:
         """The best guess at a shape, even where the node is ill-shaped or holds unknown sizes."""
@@ -32,17 +42,22 @@ class Sizes:
 
         def fill(part: n.Node) -> n.Node:
             if isinstance(part, n.Identity | n.Ones) and part.size in self._values:
-                if (size := self._find(part.size)) in self._values:
-                    self._values[size] = self._default(part, knowledge)
-                size = self._find(size)
-                if isinstance(part, n.Ones):
-                    knowledge.ones = size
-                return part.replace(size=size)
-            if isinstance(part, n.Opaque):
-                part = part.replace(declared=n.Shape(*map(self._find, part.declared)))
+                part = part.replace(size=self._settled(part.size, part, knowledge))
+                knowledge.ones = part.size if isinstance(part, n.Ones) else knowledge.ones
+            elif isinstance(part, n.Opaque | n.Symbol) and not self._values.keys().isdisjoint(part.declared):
+                part = part.replace(declared=n.Shape(*(self._settled(size, part, knowledge) for size in part.declared)))
+                if isinstance(part, n.Symbol) and part.key in self._functions:
+                    knowledge.shape(part)
+                    knowledge.functions[part.key] = part
+                    knowledge.note(f"The values of {part.name} are taken to be {part.declared}.")
             return part.map(fill)
 
         return fill(node)
+
+    def _settled(self, size: n.Node, owner: n.Node, knowledge: Knowledge) -> n.Node:
+        if (size := self._find(size)) in self._values:
+            self._values[size] = self._default(owner, knowledge)
+        return self._find(size)
 
     def agree(self, one: n.Shape, other: n.Shape) -> None:
         self._unify(one.rows, other.rows)
@@ -52,9 +67,11 @@ class Sizes:
     def _default(node: n.Node, knowledge: Knowledge) -> n.Node:
         if isinstance(node, n.Ones) and knowledge.ones:
             return knowledge.ones
-        return next(iter(knowledge.sizes()), None) or knowledge.invented.setdefault(
-            _UNKNOWN, knowledge.invented.get(_UNKNOWN) or knowledge.new_size("rows")
-        )
+        if (sizes := knowledge.sizes()) and not isinstance(node, n.Symbol):
+            return sizes[0]
+        if _UNKNOWN not in knowledge.invented:
+            knowledge.invented[_UNKNOWN] = knowledge.new_size("rows")
+        return knowledge.invented[_UNKNOWN]
 
     def _find(self, size: n.Node) -> n.Node:
         while (value := self._values.get(size)) is not None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, cast
 
 from ...tree import SCALAR, Unsupported
 from ...tree import nodes as n
-from ...tree.build import number, rational
+from ...tree.build import conjunction, number, rational
 from . import classes
-from .atoms import Atom, Atoms, has, items, span, spell, split
+from .atoms import THIN, Atom, Atoms, has, items, span, spell, split
 from .binders import range_of
 from .errors import ReadError
 
@@ -72,7 +72,7 @@ def clauses(atoms: Atoms) -> list[Atoms]:
             waiting.append(piece)
             continue
         tail = piece[len(sides[0]) :]
-        if done and _is_lower_bound(done[-1]) and len(sides) == 2 and relations[0].text in ("<", "<="):
+        if done and len(sides) == 2 and _share_bounds(done[-1], piece):
             head = done.pop()  # 0 < a, b < 1
             bound = split(head, ("relation",))[0][0]
             done += [[*head[: len(bound) + 1], *each, *tail] for each in (head[len(bound) + 1 :], *waiting, sides[0])]
@@ -88,9 +88,12 @@ def clauses(atoms: Atoms) -> list[Atoms]:
     return done or waiting
 
 
-def _is_lower_bound(piece: Atoms) -> bool:
-    sides, relations = split(piece, ("relation",))
-    return len(sides) == 2 and relations[0].text in ("<", "<=") and not has(sides[0], "letter") and len(sides[1]) == 1
+def _share_bounds(first: Atoms, second: Atoms) -> bool:
+    """Whether these are the two halves of `0 < a, b < 1`."""
+    sides, relations = split(first, ("relation",))
+    if len(sides) != 2 or len(sides[1]) != 1 or has(sides[0], "letter") or len(second) < 3 or second[0].gap >= THIN:
+        return False
+    return {relations[0].text, second[1].text} <= {"<", "<="} and spell(sides[1]) != spell(second[:1])
 
 
 def _conjunction(r: Reading, atoms: Atoms, previous: n.Node | None) -> n.Node:
@@ -164,6 +167,9 @@ def _link(relation: Atom, left: n.Node, right: n.Node, place: tuple[int, int]) -
 def membership(r: Reading, element: n.Node, atoms: Atoms, negated: bool = False) -> list[n.Node]:
     """What it says of `element` to be in a list, an interval or a class."""
     target = atoms[0]
+    pieces = split(atoms, ("times",), (r"\cup",))[0]
+    if len(pieces) > 1 and all(pieces) and not negated:
+        return [n.Or(tuple(conjunction(*membership(r, element, piece)) for piece in pieces))]
     if len(atoms) == 1 and target.is_group(r"\{", "{") and not has(target.inside, "mid", "relation"):
         options = _options(r, target)
         if negated:

@@ -10,6 +10,7 @@ from .vocabulary import GRIDS
 
 _SIMPLE = frozenset({"letter", "number", "sign", "times", "relation", "comma", "function"})
 _IDIOMATIC = frozenset({"big", "partial", "infix", "not", "bar", "left bar", "blank", "switch", "cell"})
+_IDIOMATIC_TEXTS = frozenset({"/", r"\Sigma", r"\Pi", r"\Delta"})
 _WRITTEN = {"<": r"\langle", "floor": r"\lfloor", "ceil": r"\lceil"}
 
 
@@ -37,7 +38,7 @@ class _Builder:
             if kind in _SIMPLE:
                 token = pending.pop()
                 atoms.append(token)
-                idiomatic = idiomatic or token.text == "/" or token.text == r"\Sigma"
+                idiomatic = idiomatic or token.text in _IDIOMATIC_TEXTS
             elif kind == "close" or kind == "end":
                 break
             elif kind == "script" or kind == "prime":
@@ -235,16 +236,24 @@ class _Builder:
         end = self.pending.pop().end
         if not is_grid:
             return atoms
-        if begin.text == "array" and not cases and has(atoms, "relation"):
+        atoms = _without_cell_braces(atoms)
+        if begin.text in ("array", "matrix") and not cases and has(atoms, "relation", "prose"):
             return self.finish(atoms, in_grid=False)
         rows = [split(row, ("cell",))[0] for row in split(atoms, ("row",))[0] if row]
         grid = Atom("grid", "cases" if cases or "cases" in begin.text else begin.text, begin.start, end, begin.gap)
         grid.width = max(map(len, rows), default=0)
-        if not rows or (grid.text != "cases" and any(len(row) != grid.width for row in rows)):
-            if not has(atoms, "dots"):
-                raise ReadError("the rows of this matrix are empty or differ in length", begin.start)
+        ragged = grid.text not in ("cases", "array", "matrix") and any(len(row) != grid.width for row in rows)
+        if not rows or (ragged and not has(atoms, "dots")):
+            raise ReadError("the rows of this matrix are empty or differ in length", begin.start)
         grid.parts = [cell for row in rows for cell in (*row, *[()] * (grid.width - len(row)))]
         return [grid]
+
+
+def _without_cell_braces(atoms: list[Atom]) -> list[Atom]:
+    """Equation editors put braces around each cell."""
+    cells, separators = split(atoms, ("cell", "row"))
+    bare = [cell[0].inside if len(cell) == 1 and cell[0].is_group("{") and cell[0].is_plain else cell for cell in cells]
+    return [atom for at, cell in enumerate(bare) for atom in (*cell, *separators[at : at + 1])]
 
 
 def _is_bare(atom: Atom) -> bool:

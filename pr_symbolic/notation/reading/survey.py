@@ -6,8 +6,10 @@ from copy import copy
 from typing import NamedTuple
 
 from ...tree import Key, Node
-from .atoms import SEPARATORS, Atom, Atoms, has, is_sum, lone, spell, walk
-from .binders import FOLDS, Binder, letter_of, limits_of, reach, subscript_letters
+from .atoms import SEPARATORS, Atom, Atoms, has, is_sum, is_transposed, lone, spell, walk
+from .binders import FOLDS, Binder, letter_of, limits_of, reach, subscript_letters, subscripts
+from .errors import MAX_DEPTH, too_deep
+from .remarks import Quantifier, without_quantifiers
 from .spelling import Spelling, is_expression, spelling_of
 from .vocabulary import INDEX_LETTERS
 
@@ -24,6 +26,7 @@ class Run(NamedTuple):
     slots: list[Slot]
     limits: tuple[Atoms, Atoms] | tuple[Node, Node] | None
     summed: bool = True
+    bare: bool = False
 
 
 class Usage:
@@ -40,6 +43,7 @@ class Usage:
         self.raised: set[str] = set()  # Names written as in x^{(i)}.
         self.calls: dict[str, list[Atoms]] = {}
         self.functions: set[str] = set()  # Names used in a way that no product is.
+        self.vector_functions: set[str] = set()  # Letters whose values are transposed, or follow a transpose.
         self.classes: dict[str, int] = {}  # Sets that are summed over, and the largest number that one carries.
         self.class_family = ""  # The first of those that has an index.
         self.numbered: dict[str, int] = {}
@@ -54,6 +58,10 @@ class Usage:
         other.__dict__.update({name: copy(value) for name, value in vars(self).items()})
         return other
 
+    def letters(self) -> set[Key]:
+        """Every name in use."""
+        return {(name, 0) for name in (*self.values, *self.calls, *self.indices, *self.limits, *self.loose)}
+
     def is_function(self, name: str) -> bool:
         """Whether an undeclared name before a round bracket is applied to it."""
         if name in self.functions:
@@ -67,11 +75,14 @@ class Usage:
 
     def scan(self, atoms: Atoms) -> None:
         self._free.append([])
-        bound: dict[str, Run] = {}
+        quantifiers: list[Quantifier] = []
+        atoms = without_quantifiers(atoms, quantifiers)
+        bound = {each.letter: Run(each.letter, [], each.ends) for each in quantifiers if each.is_index}
+        self.runs += bound.values()
         for at, atom in enumerate(atoms):
             if atom.kind == "relation" and at:
                 if atom.text == ":=" and atoms[0].kind == "letter" and at <= 2:
-                    bound = self._definition(atoms[0], atoms[at + 1 :])
+                    bound = self._definition(atoms[0], atoms[at + 1 :]) | bound
                 elif atom.text in (r"\in", r"\sim"):
                     self._declaration(atoms[:at])
         self._list(atoms, bound, False)
@@ -102,7 +113,7 @@ class Usage:
 
     def _list(self, atoms: Atoms, outer: dict[str, Run], random: bool) -> None:
         bound, scopes = outer, list[tuple[int, dict[str, Run]]]()
-        averaged = False
+        averaged = dotted = False
         for at, atom in enumerate(atoms):
             while scopes and scopes[-1][0] <= at:
                 bound = scopes.pop()[1]
@@ -111,11 +122,19 @@ class Usage:
                 after = atoms[at + 1] if at + 1 < len(atoms) else None
                 self._letter(atom, after, bound, random or averaged)
                 averaged = atom.text == "E"
+                if after and after.kind == "group" and (is_transposed(after) or (at and is_transposed(atoms[at - 1]))):
+                    self.vector_functions.add(atom.text)
                 continue
+            if kind == "dots" and not dotted:
+                dotted = True
+                self._dotted(atoms)
             if kind == "big" and atom.text in FOLDS:
+                if len(scopes) > MAX_DEPTH:
+                    raise too_deep()
                 limits = limits_of(atoms, at)
                 scopes.append((reach(atoms, at + 1, [binder.letter for binder in limits.binders]), bound))
-                bound = bound | {binder.letter: self._bind(binder, bound) for binder in limits.binders}
+                counters = [each for each in limits.binders if _counts(each, atoms[at + 1 : scopes[-1][0]])]
+                bound = bound | {binder.letter: self._bind(binder, bound) for binder in counters}
                 for condition in limits.conditions:
                     self._list(condition, bound, random)
                 continue
@@ -129,11 +148,26 @@ class Usage:
                 self._power(atom.sup, bound, random)
             averaged = atom.text in ("var", "cov")
 
+    def _dotted(self, atoms: Atoms) -> None:
+        r"""`x_1 + \dots + x_n` runs through a family as a sum does."""
+        seen: dict[Slot, dict[str, Atoms]] = {}
+        for spelling in (spelling_of(atom) for atom in walk(atoms) if atom.kind == "letter"):
+            for position, piece in enumerate(spelling.pieces):
+                seen.setdefault((spelling.stem, len(spelling.pieces), position), {})[spell(piece)] = piece
+        for slot, pieces in seen.items():
+            numbers = [text for text in pieces if text.isdigit()]
+            if numbers and len(pieces) > 1:
+                last = next((piece for text, piece in pieces.items() if not text.isdigit()), None)
+                self.families.add(slot[:2])
+                self.runs.append(Run("", [slot], (pieces[min(numbers)], last) if last else None))
+                self.limits.update(atom.text for atom in last or () if atom.kind == "letter")
+
     def _bind(self, binder: Binder, bound: dict[str, Run]) -> Run:
         letters = [spell([atom.but(sup=())]) for atom in (*binder.lower, *binder.upper) if atom.kind == "letter"]
         self.limits.update(letter for letter in letters if letter not in bound or not bound[letter].summed)
         fixed = binder.upper and not any(letter in bound and bound[letter].summed for letter in letters)
-        run = Run(binder.letter, [], (binder.lower, binder.upper) if fixed and not any(binder.strict) else None)
+        limits = (binder.lower, binder.upper) if fixed and not any(binder.strict) else None
+        run = Run(binder.letter, [], limits, bare=not binder.upper)
         self.runs.append(run)
         self.indices.add(binder.letter)
         if binder.collection:
@@ -166,7 +200,7 @@ class Usage:
             if atom.sub or spelling.raised:
                 self._scripts(spelling, bound, random)
                 name = spell([atom.but(sup=(), primes=0)])
-                if after and after.is_group("(") and any(map(letter_of, spelling.pieces)):
+                if after and after.is_group("(") and not spelling.rest and any(map(letter_of, spelling.pieces)):
                     self._call(atom.text + "_", atom, after)
                 elif any(map(letter_of, spelling.pieces)):
                     self.values.add(atom.text + "_")
@@ -177,15 +211,14 @@ class Usage:
             self.measures.add(spell(atom.sub))
         elif after.text == "[":
             self.values.add(name)
-        else:
+        elif not atom.sup or not spelling.rest or (name in ("f", "g") and spell(atom.sup) == "-1"):
             self._call(name, atom, after)
 
     def _call(self, name: str, atom: Atom, bracket: Atom) -> None:
         """A family is noted under its letter and an underscore."""
         self.calls[name] = [*self.calls.get(name, [])[:20], bracket.inside]
-        if has(bracket.inside, *SEPARATORS) and lone(bracket.sup) not in ("T", r"\top"):
-            self.functions.add(name)
-        elif atom.primes and (atom.text in _FUNCTION_LETTERS or len(bracket.inside) == 1):
+        listed = has(bracket.inside, *SEPARATORS) and not is_transposed(bracket)
+        if listed or (atom.primes and (atom.text in _FUNCTION_LETTERS or len(bracket.inside) == 1)):
             self.functions.add(name)
 
     def _scripts(self, spelling: Spelling, bound: dict[str, Run], random: bool) -> None:
@@ -209,6 +242,11 @@ class Usage:
                 self._letter(piece[0], None, bound, random)
         if letters:
             self._free[-1].append((key, letters))
+
+
+def _counts(binder: Binder, body: Atoms) -> bool:
+    r"""The letter in `\max_w`, or in a `\sum_x` that means Σ, is no index."""
+    return bool(binder.upper or binder.collection) or binder.letter in INDEX_LETTERS or subscripts(body, binder.letter)
 
 
 SAMPLES: Slot = ("", 1, 0)

@@ -23,12 +23,15 @@ _GREEK_GLYPHS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥ�
 
 TRIGONOMETRIC = frozenset("sin cos tan cot sec csc sinh cosh tanh coth sech csch".split())  # noqa: SIM905
 
+LONG_TAIL = frozenset(prefix + name for name in TRIGONOMETRIC - {"sin", "cos", "tan"} for prefix in ("arc", "ar"))
+"""Spellings that `longtail` is asked about."""
+
 FUNCTIONS: dict[str, Entry] = {
     **_same("function", " ".join(sorted(TRIGONOMETRIC))),
     **_same("function", "exp abs floor erf digamma factorial gcd lcm norm lg log2 log10 sqrt cbrt binom"),
     **_same("function", "asin acos atan acot asec acsc asinh acosh atanh"),
-    **_aliases("function", {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "cot", "sec", "csc")}),
-    **_aliases("function", {f"a{name}": f"arc{name} ar{name}" for name in ("sinh", "cosh", "tanh")}),
+    **_aliases("function", {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}),
+    **_same("function", " ".join(sorted(LONG_TAIL))),
     **_aliases(
         "function",
         {
@@ -213,6 +216,8 @@ TOKENS: dict[str, Entry] = {
     **_same("dropped", _commands("label tag color textcolor colorbox hspace vspace phantom vphantom hphantom")),
     **_same("dropped", _commands("textcircled eqref ref")),
     r"\because": ("prose", "because"),
+    "%e": ("letter", "e"),
+    "%pi": ("letter", r"\pi"),
     r"\not": ("not", "not"),
 }
 """Commands and punctuation."""
@@ -221,5 +226,6 @@ COMBINING = {"\u0304": r"\bar", "\u0305": r"\bar", "\u0302": r"\hat", "\u0303": 
 
 GRIDS = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array", "cases", "dcases"})
 
+SHAPE_KEEPING = frozenset({"softmax", "sigmoid", "relu", "logit", "softplus"})
 INDEX_LETTERS = frozenset("ijklmn")
 BOLD = frozenset({r"\mathbf", r"\boldsymbol", r"\vec"})
