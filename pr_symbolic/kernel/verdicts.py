@@ -42,6 +42,13 @@ class Counterexample:
     right: Value
     notes: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        from ..notation.values import value_text, values_text  # only a report that is shown needs the printer
+
+        setting = ", ".join(filter(None, [values_text(self.values), *self.notes]))
+        sides = f"the left side is {value_text(self.left)}, and the right side is {value_text(self.right)}"
+        return f"with {setting}: {sides}" if setting else sides
+
 
 @dataclass(frozen=True)
 class Judgement:

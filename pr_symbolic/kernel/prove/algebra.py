@@ -141,6 +141,9 @@ class Algebra:
             indices = tuple(mapping.get(index, index) for index in atom[1])
             if indices == atom[1]:
                 return None
+            head = self.ring.heads[atom[0]]
+            if head.arguments and indices[: head.free] == atom[1][: head.free]:
+                return self.ring.of(self.ring.apply(atom[0], indices))  # another entry of the same inverse
             if (atom, indices) not in self._reindexed:
                 self._reindexed[atom, indices] = self.rebuild(atom, lambda part: self.reindex(part, mapping), indices)
             return self._reindexed[atom, indices]

@@ -32,9 +32,13 @@ def fold(lower: Lowering, node: t.Fold) -> Poly:
     if not (algebra.is_integer(first) and algebra.is_integer(last)) or not _counts(lower, count):
         raise t.Unsupported("a range that may run backwards")
     try:
-        (added, removed), (before, restored) = _up_to(lower, node, last), _up_to(lower, node, first - 1)
+        (added, removed), (before, restored) = (_up_to(lower, node, end, ring.zero) for end in (last, first - 1))
     except Undefined:
-        return _plain(lower, node, count, first - 1)
+        # A term outside the range does not exist, so the index is shifted instead.
+        try:
+            return _join(lower, node, *_up_to(lower, node, count, first - 1))
+        except Undefined:
+            return _plain(lower, node, count, first - 1)
     return _join(lower, node, added + restored, removed + before)
 
 
@@ -50,17 +54,17 @@ def _join(lower: Lowering, node: t.Fold, included: list[Poly], excluded: list[Po
     return lower.ring.multiply([*included, *map(reciprocal, excluded)])
 
 
-def _up_to(lower: Lowering, node: t.Fold, last: Poly) -> tuple[list[Poly], list[Poly]]:
-    """The parts to include and to exclude for the range from 1 to `last`."""
-    extra = int(last.offset.p)
-    size = last - extra
+def _up_to(lower: Lowering, node: t.Fold, count: Poly, shift: Poly) -> tuple[list[Poly], list[Poly]]:
+    """The parts to include and to exclude for the range from `shift + 1` to `shift + count`."""
+    extra = int(count.offset.p)
+    size = count - extra
     if abs(extra) > MOST_TERMS or not _counts(lower, size):
-        if not _counts(lower, last):
+        if not _counts(lower, count):
             raise Undefined("a range that may run backwards")
-        return [_plain(lower, node, last, lower.ring.zero)], []
-    whole = [_plain(lower, node, size, lower.ring.zero)] if size else []
-    more = [_term(lower, node, size + k + 1) for k in range(extra)]
-    return whole + more, [_term(lower, node, size - k) for k in range(-extra)]
+        return [_plain(lower, node, count, shift)], []
+    whole = [_plain(lower, node, size, shift)] if size else []
+    more = [_term(lower, node, shift + size + k + 1) for k in range(extra)]
+    return whole + more, [_term(lower, node, shift + size - k) for k in range(-extra)]
 
 
 def _term(lower: Lowering, node: t.Fold, position: Poly, chosen: Poly | None = None) -> Poly:

@@ -32,6 +32,23 @@ def matrix_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[matrices.Square
     )
 
 
+def determinant_laws(algebra: Algebra, polys: Sequence[Poly]) -> Iterator[Poly]:
+    """det(M + R) = det M (1 + tr M⁻¹R), where R has rank one and M is the identity or has an inverse in use."""
+    ring = algebra.ring
+    for atom in atoms_within(algebra, polys, Kind.DET):
+        whole, row, column = matrix = matrices.inside(algebra, atom)
+        inverted = (matrices.inside(algebra, other) for other in atoms_within(algebra, polys, Kind.INVERSE))
+        alike = [other.at(algebra, row, column) for other in inverted if ring.sizes[other.row] == ring.sizes[row]]
+        for entry in (sums.delta(algebra, row, column), *alike):
+            base, rest = matrix._replace(entry=entry), matrix._replace(entry=whole - entry)
+            i, j = ring.variable(ring.sizes[row]), ring.variable(ring.sizes[row])
+            if rest.entry * rest.at(algebra, i, j) == rest.at(algebra, row, j) * rest.at(algebra, i, column):
+                body = matrices.inverse(algebra, base) * rest.at(algebra, column, row)
+                yield ring.of(atom) - matrices.determinant(algebra, base) * (
+                    sums.total(algebra, body, [row, column]) + 1
+                )
+
+
 def order_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
     """A number is positive, negative or zero."""
     values = [algebra.ring.argument(atom) for atom in atoms_within(algebra, polys, Kind.STEP)]

@@ -198,9 +198,11 @@ def step(algebra: a.Algebra, value: Poly) -> Poly:
 def null(algebra: a.Algebra, value: Poly) -> Poly:
     """1 where `value` is zero."""
     ring = algebra.ring
-    for index in ring.variables(value):
-        for other in (algebra.number(index) - value, algebra.number(index) + value):
-            if index not in other.indices and (same := algebra.index(other)) is not None:
+    for index in (*ring.variables(value), *ring.ranges):
+        number = algebra.number(index)
+        for other in (number - value, number + value):
+            apart = len(other) < len(value) and index not in other.indices
+            if apart and algebra.is_integer(other) and (same := algebra.index(other)) is not None:
                 return sums.delta(algebra, index, same)
     return _indicator(algebra, Kind.NULL, value, a.Sign.ZERO)
 

@@ -110,6 +110,7 @@ class Reasoner:
         if inserting and not identities:
             return False
         known = [*zeros, *(law.entry for law in laws), *ideals.order_laws(self.algebra, [goal])]
+        known += ideals.determinant_laws(self.algebra, [goal])
         return bool(known) and ideals.in_ideal(self.algebra, goal, known, identities)
 
     def _uninverted(self, poly: Poly) -> Iterator[Poly]:
@@ -199,7 +200,12 @@ class Reasoner:
             if known not in wanted and known.bit_count() > 1:
                 known = cones.narrow(algebra, form, known, depth=3)
             if known in wanted:
-                break
+                return known
+        if (summand := sums.summand(algebra, poly)) is not None:
+            each = Reasoner(algebra, self._hypotheses, self.fixed, self.splits).sign(summand, wanted)
+            known &= signs.plus(each, each) | (
+                0 if signs.nonempty(algebra, map(self.ring.sizes.get, self.ring.variables(summand))) else Sign.ZERO
+            )
         return known
 
     def _forms(self, poly: Poly) -> Iterator[Poly]:

@@ -195,6 +195,26 @@ def gather(algebra: a.Algebra, poly: Poly) -> Poly:
     return ring.add([Poly(ring, kept), *gathered])
 
 
+def summand(algebra: a.Algebra, poly: Poly) -> Poly | None:
+    """A polynomial whose sum over one new variable is `poly`, if every term has a sum of one size, or that size."""
+    ring, index, parts = algebra.ring, None, []
+    for atom in poly.atoms:
+        if ring.kind(atom) is Kind.SUM and len(own := ring.heads[atom[0]].own) == 1:
+            index = index or ring.variable(own[0])
+    if index is None or (count := _size(ring, index).atom) is None:
+        return None
+    for term, c in poly:
+        chosen = [atom for atom, e in term if e == 1 and ring.kind(atom) is Kind.SUM]
+        if len(chosen) == 1 and ring.heads[chosen[0][0]].own == (ring.sizes[index],):
+            (body,), (own_index,) = ring.open(chosen[0])
+            parts.append(ring.monomial((*term, (chosen[0], -1)), c) * body.rename({own_index: index}))
+        elif not chosen and (count, 1) in term:
+            parts.append(ring.monomial((*term, (count, -1)), c))
+        else:
+            return None
+    return ring.add(parts)
+
+
 def _denominators(ring: Ring, terms: Iterable[tuple[Iterable[tuple[Atom, Exponent]], fmpq]]) -> list[Atom]:
     reducible = (Kind.BASE, Kind.SUM, Kind.ABS)
     return [atom for term, _ in terms for atom, exponent in term if exponent < 0 and ring.kind(atom) in reducible]
