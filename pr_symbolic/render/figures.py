@@ -33,5 +33,5 @@ def draw(figure: Figure, form: Literal["svg", "pdf"]) -> bytes:
         canvas = matplotlib.figure.Figure(figsize=_INCHES, layout="constrained")
         figure.draw(canvas)
         image = io.BytesIO()
-        canvas.savefig(image, format=form, metadata=_UNDATED[form])
+        canvas.savefig(image, format=form, metadata=_UNDATED[form], transparent=True)
     return image.getvalue()

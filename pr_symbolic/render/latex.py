@@ -108,7 +108,7 @@ def _prose(prose: o.Prose) -> str:
 
 def _inline(box: b.Box) -> str:
     """TeX breaks a formula in a sentence only at its outermost signs."""
-    return " ".join(f"${write_latex(line)}$" for line in break_lines(box, _WIDTH, ems))
+    return "$" + "$ ${}".join(map(write_latex, break_lines(box, _WIDTH, ems))) + "$"
 
 
 def _escape(words: str) -> str:

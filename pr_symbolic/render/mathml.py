@@ -29,6 +29,8 @@ def printed_mathml(latex: str, *, display: bool = False) -> str:
         return f"<code>{html.escape(latex_to_text(latex))}</code>"
     for element in list(root.iter()):
         _repair(element)
+    for scripted in [element for element in root.iter() if element.tag in _SCRIPTED]:
+        _tighten(scripted)
     return tostring(root, encoding="unicode")
 
 
@@ -47,10 +49,20 @@ def _repair(element: Element) -> None:
         del element.attrib["mathvariant"]
     elif element.tag == "mi" and _CAPITAL_GREEK.fullmatch(text):
         element.set("mathvariant", "normal")
-    elif element.tag == "mo" and text in ("|", "‖", "/", "∂", "∇"):
-        element.attrib.update(lspace="0", rspace="0")
+    elif element.tag == "mo" and (text in ("|", "‖", "/", "∂", "∇") or "minsize" in element.attrib):
+        element.attrib.update(lspace="0", rspace="0", symmetric="true")
     if element.tag in ("mrow", "mtd"):
         _space_out(element)
+
+
+def _tighten(scripted: Element) -> None:
+    """Signs in a script have no space round them, and a bracket that carries one keeps its size."""
+    base, *scripts = scripted
+    for sign in (sign for script in scripts for sign in script.iter("mo") if len(_text(sign)) == 1):
+        sign.attrib.update(lspace="0", rspace="0")
+    if "minsize" in base.attrib:
+        scripted[0] = Element("mrow")
+        scripted[0].extend([base, Element("mi")])
 
 
 def _space_out(row: Element) -> None:

@@ -32,7 +32,8 @@ VERDICTS = {
     Verdict.WRONG: "fails at a counterexample",
 }
 
-_INLINE = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|\[\[([\w-]+)\]\]")
+LINK = r"\[\[([\w-]+)\]\]"
+_INLINE = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|" + LINK)
 
 
 class Maths(NamedTuple):

@@ -22,7 +22,7 @@ def broken(latex, columns):
         ("(a + b + c) (p + q + r)", 20, ["(a + b + c)", "× (p + q + r)"]),
         ("2 (a + b + c + p + q + r)^2", 19, ["2(a + b + c", "+ p + q + r)²"]),
         (r"\frac{a + b + c + h}{p + q + r + s}", 23, ["(a + b + c + h)", "/(p + q + r + s)"]),
-        (r"e^{a+b+c+d+f+g+h+p+q+r+s+u}", 26, ["exp(a + b + c + d", "+ f + g + h + p + q", "+ r + s + u)"]),
+        (r"e^{a+b+c+d+f+g+h+p+q+r+s+u}", 26, ["exp(a + b + c + d", "+ f + g + h + p", "+ q + r + s + u)"]),
     ],
 )
 def test_a_line_breaks_at_the_loosest_sign_that_makes_it_fit(latex, columns, lines):

@@ -15,11 +15,12 @@ _TIMES = b.Sign(r" \times ", " × ", Level.PRODUCT)
 
 # What a break costs, in units that make one more line cost 10.
 _LINE = 10
-_BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.QUOTIENT: 12, Level.PRODUCT: 24}
-_IN_BRACKETS = 22
+_BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.QUOTIENT: 12, Level.PRODUCT: 40}
+_IN_BRACKETS = 40
 _AFTER_PREFIX = 60
-_UNEVEN = 5
+_UNEVEN = 12
 _OVERFLOW = 10_000
+_DEEPER = {"(": 1, "[": 1, ")": -1, "]": -1}
 _SHORT = 0.3
 """Brackets that take less than this share of a line are never opened."""
 
@@ -110,6 +111,8 @@ class _Breaker:
                 yield from self.pieces(fence.inner, depth + 1)
                 yield _Piece(width - self._measure(fence) + brackets)
             else:
+                # The maths in a sentence has its brackets as single glyphs.
+                depth += _DEEPER.get(head.text, 0) if isinstance(head := b.first(item), b.Glyph) else 0
                 yield _Piece(width)
 
     def cut(self, box: b.Box, breaks: Iterator[bool]) -> list[b.Box]:
