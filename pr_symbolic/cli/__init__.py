@@ -13,6 +13,8 @@ from ..tree import PrSymbolicError
 from . import commands
 
 _INTERRUPTED = 130
+_QUOTED = 48
+"""The characters shown on each side of a fault."""
 
 
 class CouldNotRun(click.ClickException):
@@ -35,13 +37,26 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except PrSymbolicError as error:
-            raise CouldNotRun(str(error)) from error
+            raise CouldNotRun(_explained(error)) from error
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # Click ends quietly when the reader of its output has gone.
             raise CouldNotRun(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
+
+
+def _explained(error: PrSymbolicError) -> str:
+    """LaTeX that cannot be read is quoted, with a caret under the place."""
+    from rich.cells import cell_len
+
+    from ..notation import ReadError
+
+    if not (isinstance(error, ReadError) and error.text):
+        return str(error)
+    text = "".join(character if character.isprintable() else " " for character in error.text)
+    before, after = text[: error.position][-_QUOTED:], text[error.position :][:_QUOTED]
+    return f"{error}\n    {before}{after}\n    {' ' * cell_len(before)}^"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from ..derive.derivation import Derivation
 
-_WIDTH = 33.5
+_WIDTH = 33
 """The ems that `preamble.tex` leaves for a formula, between its indent and its number."""
 
 _COLOURS = {Verdict.PROVED: "good", Verdict.WRONG: "bad", Verdict.TESTED: "doubt", Verdict.UNDECIDED: "doubt"}

@@ -1,4 +1,4 @@
-"""Estimates how wide a displayed formula is, in ems of Computer Modern. It errs a little on the wide side."""
+"""Estimates how wide a displayed formula is, in ems of Computer Modern. It is usually within a twentieth."""
 
 from . import boxes as b
 from .precedence import Level
