@@ -21,7 +21,7 @@ class Break(NamedTuple):
 
 @dataclass(eq=False)
 class Chain:
-    """`operator` relates the start to the last side, if the links agree on one. A link that has conditions `narrows`."""
+    """`operator` relates the start to the last side, if the links agree on one. Conditions make it `narrowed`."""
 
     start: Side
     last: Side

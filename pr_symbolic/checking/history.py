@@ -13,13 +13,17 @@ RECENT = 2  # how many lines are looked back to, which keeps long working linear
 
 @dataclass(frozen=True)
 class Earlier:
-    """What a line says as a whole. `slip` is the wrong line that it is, or that it carries on from."""
+    """What a line says as a whole. `slip` is the wrong line that it is, or that it carries on from.
+
+    `base` holds the givens under which it was compared with the line before, if it came after an `\\iff`.
+    """
 
     premise: t.Premise
     line: int
     judgement: Judgement
     chain: Chain | None
     slip: int | None
+    base: t.Givens | None = None
 
 
 @dataclass
@@ -39,7 +43,7 @@ class History:
         return None
 
     def under_conditions(self, kernel: Kernel, statement: t.Node, reader: Reader) -> Judgement | None:
-        """Working that has divided an equation by something goes on to assume that it can. An identity assumes nothing."""
+        """Working that has divided an equation by something goes on assuming that it can. An identity does not."""
         if not has_equations(kernel.givens):
             return None
         alone = Kernel(ranges_only(kernel.givens))

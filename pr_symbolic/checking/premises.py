@@ -43,7 +43,7 @@ def without_line(givens: t.Givens, line: t.Premise) -> t.Givens:
     def restates(premise: t.Premise) -> bool:
         if premise.statement == claim:
             return True
-        alike = premise.statement.free.keys() == claim.free.keys()
+        alike = is_range(line) and premise.statement.free.keys() == claim.free.keys()
         return alike and _implies(bare.plus(line), premise.statement) and _implies(bare.plus(premise), claim)
 
     kept = bare.plus(*(premise for premise in givens.premises if is_range(premise) and not restates(premise)))

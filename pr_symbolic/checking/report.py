@@ -70,15 +70,15 @@ class Link:
 
     @property
     def mistake(self) -> Mistake | None:
-        return self.diagnosis and self.diagnosis.mistake
+        return self.diagnosis.mistake if self.diagnosis else None
 
     @property
     def counterexample(self) -> Counterexample | None:
-        return self.diagnosis and self.diagnosis.counterexample
+        return self.diagnosis.counterexample if self.diagnosis else None
 
     @property
     def suggestion(self) -> str | None:
-        return self.diagnosis and self.diagnosis.suggestion
+        return self.diagnosis.suggestion if self.diagnosis else None
 
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "diagnosis": self.diagnosis, "diagnose": None}

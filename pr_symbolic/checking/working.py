@@ -10,7 +10,7 @@ from ..tree.build import parts_of
 from .chain import Break, Chain, Side
 from .diagnosis import Slip, diagnose
 from .history import Earlier, History
-from .premises import has_equations, without_line
+from .premises import has_equations, ranges_only, without_line
 from .report import LineReport, Link, Span
 
 ASSUMED = Judgement(Verdict.ASSUMED)
@@ -73,14 +73,16 @@ class Working:
             return [
                 self._definition(statement, span) if statement.style == "define" else self._opening(statement, span)
             ]
+        base = None
         if clause.arrow in ("iff", "implied") and self._before:
-            links = [self._equivalence(statement, self._before, span, both_ways=clause.arrow == "iff")]
+            base = self._base(self._before)
+            links = [self._equivalence(statement, self._before, base, span, both_ways=clause.arrow == "iff")]
         elif all(isinstance(part, t.Relation) for part in parts_of(statement)):
             return self._relations(statement, clause.continues, lost)
         else:
             links = [self._statement(statement, span, None)]
         self._chain = Chain.opening(_right_side(statement), self._number)
-        self._remember(statement, links, claimed=clause.arrow != "implied")
+        self._remember(statement, links, claimed=clause.arrow != "implied", base=base)
         return links
 
     def _definition(self, statement: t.Node, span: Span) -> Link:
@@ -165,9 +167,15 @@ class Working:
                 return _carried(Link(statement, carried[0], span, statement), carried[1])
         return self._link(statement, statement, kernel, judgement, span, chain.last.line if chain else None)
 
-    def _equivalence(self, statement: t.Node, before: Earlier, span: Span, both_ways: bool = True) -> Link:
+    def _base(self, before: Earlier) -> t.Givens:
+        """The givens for a run of equivalences: those that do not amount to its first line."""
+        givens = self.kernel.givens
+        if before.base is not None:
+            return givens.with_premises(*before.base.premises)
+        return ranges_only(givens) if before.slip else without_line(givens, before.premise)
+
+    def _equivalence(self, statement: t.Node, before: Earlier, base: t.Givens, span: Span, both_ways: bool) -> Link:
         """Compares a line with the one before, which is not assumed."""
-        base = without_line(self.kernel.givens, before.premise)
         directions = [
             (before.premise, statement, f"line {before.line} has solutions that this has not"),
             (
@@ -182,7 +190,10 @@ class Working:
             judgements.append(kernel.judge(claim, explain=False))
             if judgements[-1].verdict is Verdict.WRONG:
                 right = self._history.right[-1] if before.slip and self._history.right else None
-                if right and (back := self._equivalence(statement, right, span, both_ways)).verdict.passed:
+                if (
+                    right
+                    and (back := self._equivalence(statement, right, self._base(right), span, both_ways)).verdict.passed
+                ):
                     return replace(back, message=f"this returns to line {right.line}")
                 link = self._link(statement, claim, kernel, judgements[-1], span)
                 return replace(link, message=complaint) if link.diagnose and not link.judgement.clash else link
@@ -221,7 +232,9 @@ class Working:
                 return f"this is not proportional to {other}"
         return "this does not always hold"
 
-    def _remember(self, statement: t.Node | None, links: list[Link], claimed: bool = True) -> None:
+    def _remember(
+        self, statement: t.Node | None, links: list[Link], claimed: bool = True, base: t.Givens | None = None
+    ) -> None:
         """Keeps what the line says as a whole, for an `\\iff` after it and for carrying a slip forward."""
         if statement is None or not _fits(statement):
             self._before = None
@@ -229,7 +242,7 @@ class Working:
         judgement = combined([link.judgement for link in links])
         wrong = judgement.verdict is Verdict.WRONG
         slip = self._number if wrong else next((link.follows_from for link in links if link.follows_from), None)
-        self._before = Earlier(self.reader.premise(statement), self._number, judgement, self._chain, slip)
+        self._before = Earlier(self.reader.premise(statement), self._number, judgement, self._chain, slip, base)
         if wrong:
             self._history.wrong.append(self._before)
         elif judgement.verdict.passed and claimed and not slip:

@@ -76,7 +76,7 @@ def _integral(body: Any, x: Any, lower: Any, upper: Any) -> Any:
 
 
 def _gaussian(body: Any, x: Any) -> Any:
-    """A polynomial times exp(ax² + bx + c) over the line, from the moments of the normal law. SymPy is slow at these."""
+    """A polynomial times exp(ax² + bx + c) over the line, from the normal law's moments. SymPy is slow at these."""
     import sympy
 
     factors = sympy.Mul.make_args(body)

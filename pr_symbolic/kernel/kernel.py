@@ -126,8 +126,9 @@ class Kernel:
             return False
         # The closed form may be defined in fewer places than the claim.
         own = self.prover.conditions(claim)
+        defined = Prover(self._core.plus(*(t.Premise(each.statement) for each in own if not each.ranges)))
         extra = [condition for condition in self.prover.conditions(exact) if condition not in own]
-        return all(map(self.prover.implied, extra)) and self.prover.proves(exact)
+        return all(map(defined.implied, extra)) and self.prover.proves(exact)
 
     def _refuted(self, claim: t.Node, found: Finding, explain: bool) -> Judgement:
         """The value of a limit or an improper integral is an estimate, so a closed form must fail at the same point."""

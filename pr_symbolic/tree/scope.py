@@ -59,7 +59,8 @@ def all_keys(*nodes: n.Node) -> set[n.Key]:
 
 def substitute(node: n.Node, values: Mapping[n.Symbol, n.Node]) -> n.Node:
     """Replaces exactly these symbols, all at once: a value for `x_k` leaves `x_j` alone."""
-    incoming = {key for value in values.values() for key in value.free}
+    # A bound index is renamed if it could be taken for a free one, in a value or in a member to replace.
+    incoming = {key for part in (*values.values(), *(i for s in values for i in s.indices)) for key in part.free}
     return _Substitution(lambda symbol: values.get(symbol), frozenset(s.key for s in values), incoming)(node)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from flint import fmpq
 
@@ -14,9 +14,9 @@ from .ring import UNIT, Kind, Poly, Term
 MOST_FACTS = 60
 
 
-def narrow(algebra: a.Algebra, poly: Poly, known: a.Sign, extra: Sequence[a.Fact] = (), depth: int = 2) -> a.Sign:
+def narrow(algebra: a.Algebra, poly: Poly, known: a.Sign, depth: int = 2) -> a.Sign:
     """The signs of `poly`, which are among `known`."""
-    facts = _relevant(algebra, poly, [*algebra.facts, *extra], depth)
+    facts = _relevant(algebra, poly, algebra.facts, depth)
     if not facts:
         return known
     columns: list[dict[Term | None, fmpq]] = []
@@ -56,8 +56,7 @@ def _relevant(algebra: a.Algebra, poly: Poly, facts: list[a.Fact], depth: int) -
                 for multiplier, instance, bound in patterns[fact].multipliers(target):
                     sign = signs.times(signs.termwise(algebra, multiplier), fact.sign)
                     if sign & a.Sign.NONZERO != a.Sign.NONZERO and len(found) < MOST_FACTS:
-                        if not signs.nonempty(algebra, (ring.sizes[index] for index in bound)):
-                            sign |= a.Sign.ZERO
+                        sign = signs.of_sum(algebra, sign, (ring.sizes[index] for index in bound))
                         multiple = sums.total(algebra, multiplier * instance, bound)
                         found[multiple] = found.get(multiple, a.Sign.ANY) & sign
         frontier = [term for term in dict.fromkeys(t for each in found for t in each.terms) if term not in terms]

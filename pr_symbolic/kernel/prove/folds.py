@@ -80,7 +80,7 @@ def _plain(lower: Lowering, node: t.Fold, count: Poly, shift: Poly) -> Poly:
     ring, algebra = lower.ring, lower.algebra
     size, varies = algebra.index(count), bool(ring.variables(count))
     if varies:
-        size = size and ring.sizes[size] or sums.unbounded(ring)
+        size = (size and ring.sizes[size]) or sums.unbounded(ring)
     index = ring.variable(size)
     chosen = powers.step(algebra, count - algebra.number(index) + 1) if varies else None
     body = _term(lower, node, algebra.number(index) + shift, chosen)

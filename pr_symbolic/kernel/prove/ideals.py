@@ -56,7 +56,7 @@ def order_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
 
 
 def in_ideal(algebra: Algebra, goal: Poly, zeros: Sequence[Poly], identities: Sequence[matrices.Square] = ()) -> bool:
-    """Searches outward from the goal's terms. Each of `identities`, some M − I that is zero, is also put between factors."""
+    """Searches outward from the goal's terms. `identities`, each a zero M − I, are also put between factors."""
     ring, span = algebra.ring, Span(goal)
     patterns = [Pattern(algebra, zero) for zero in dict.fromkeys(zeros) if zero]
     seen_terms, seen = set(goal.terms), set[object]()

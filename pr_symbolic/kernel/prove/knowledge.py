@@ -10,8 +10,8 @@ from ...tree.scope import all_keys, fresh, pattern_of
 from ..conditions import Condition, conditions
 from . import signs, sums
 from .algebra import Fact, Sign
+from .equations import Cases, Hypotheses
 from .lowering import Lowering, square_factors
-from .reasoning import Cases, Hypotheses
 from .ring import Index, Poly
 
 SIGNS = {
@@ -126,7 +126,8 @@ def _facts(lower: Lowering, statement: t.Node) -> Iterator[Fact]:
 
 
 def hypotheses(lower: Lowering) -> Hypotheses:
-    known, givens = Hypotheses([], [], []), lower.vocabulary.givens
+    givens = lower.vocabulary.givens
+    known = Hypotheses([], [], [], {lower.vocabulary.head(law.symbol) for law in givens.laws.values()})
     for every, part in [*_premises(givens), *_partitions(givens)]:
         with suppress(t.Unsupported):
             _read(for_every(lower, every), part, known)

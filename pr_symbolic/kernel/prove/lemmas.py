@@ -9,6 +9,7 @@ from ...tree.build import parts_of, rational, transpose
 from . import powers, signs
 from .algebra import Fact, Sign
 from .ring import Poly
+from .vocabulary import is_general
 
 if TYPE_CHECKING:
     from .lowering import Lowering
@@ -28,8 +29,8 @@ def _lemmas(lower: Lowering, node: t.Node, value: Poly) -> list[Fact]:
         case t.Mul():
             runs = [run for run in t.group_factors(node)[0] if len(run) > 1]
             return [Fact(lower.chain(run), _chain(lower, run)) for run in runs]
-        case t.Call("tr" | "det", (matrix,)):
-            return [Fact(value, definiteness(lower, matrix))]
+        case t.Call("tr" | "det", (matrix,)) if (eigenvalues := definiteness(lower, matrix)) in Sign.NONNEGATIVE:
+            return [Fact(value, eigenvalues)]
         case t.Call("log", (x,)):
             size = powers.absolute(lower.algebra, lower(x))
             positive = [size - 1 - value, value * size - size + 1]
@@ -116,9 +117,8 @@ def _premises(lower: Lowering, node: t.Node) -> list[tuple[str, bool]]:
 
 
 def _is_instance(lower: Lowering, node: t.Node, pattern: t.Node, every: tuple[t.Symbol, ...]) -> bool:
-    if isinstance(node, t.Symbol) and isinstance(pattern, t.Symbol) and node.key == pattern.key:
-        if len(set(pattern.indices)) == len(pattern.indices) and all(index in every for index in pattern.indices):
-            return True
+    if isinstance(node, t.Symbol) and isinstance(pattern, t.Symbol) and is_general(pattern, every):
+        return node.key == pattern.key and node.key not in lower.held
     return node == pattern and not lower.shadows(node)
 
 

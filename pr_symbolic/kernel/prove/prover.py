@@ -9,8 +9,9 @@ from ...tree.scope import all_keys
 from ..conditions import Condition, conditions
 from . import knowledge, lemmas, signs
 from .algebra import Algebra, Sign
+from .equations import Hypotheses
 from .lowering import Lowering
-from .reasoning import Hypotheses, Reasoner
+from .reasoning import Reasoner
 from .vocabulary import Vocabulary
 
 BUDGET = 60_000
@@ -53,7 +54,7 @@ class Prover:
     def contradictory(self) -> bool:
         self.ring.work = BUDGET
         with suppress(t.Unsupported):
-            return Reasoner(self._algebra, lambda: self._hypotheses, set()).contradictory()
+            return Reasoner(self._algebra, lambda: self._hypotheses).contradictory()
         return False
 
     def _implied(self, condition: Condition) -> bool:
@@ -83,9 +84,7 @@ class Prover:
             signed = any(isinstance(c.statement, t.Relation) and c.statement.operator != "!=" for c in needed)
             return knowledge.hypotheses(lower) if by_cases or signed else self._hypotheses
 
-        reasoner = Reasoner(
-            algebra, hypotheses, {self.vocabulary.head(law.symbol) for law in self.givens.laws.values()}
-        )
+        reasoner = Reasoner(algebra, hypotheses)
 
         def holds(part: t.Node) -> bool:
             if isinstance(part, t.Relation) and part.operator in knowledge.DEFINITE:

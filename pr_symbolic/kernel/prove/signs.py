@@ -85,7 +85,7 @@ def _intrinsic(algebra: a.Algebra, atom: Atom) -> a.Sign:
         case Kind.BASE | Kind.ALIAS:
             return inner if inner != a.Sign.ANY else _of_constant(argument)
         case Kind.SUM | Kind.MEAN:
-            return plus(inner, inner) | (0 if nonempty(algebra, head.own) else a.Sign.ZERO)
+            return of_sum(algebra, inner, head.own)
         case Kind.PRODUCT | Kind.POWER:
             return inner | flipped(inner) if inner & a.Sign.NEGATIVE else inner | a.Sign.POSITIVE
         case Kind.ABS:
@@ -99,8 +99,9 @@ def _intrinsic(algebra: a.Algebra, atom: Atom) -> a.Sign:
     return a.Sign.ANY
 
 
-def nonempty(algebra: a.Algebra, sizes: Iterable[Index | None]) -> bool:
-    return all(size and termwise(algebra, algebra.ring.values[size]) == a.Sign.POSITIVE for size in sizes)
+def of_sum(algebra: a.Algebra, each: a.Sign, sizes: Iterable[Index | None]) -> a.Sign:
+    nonempty = all(size and termwise(algebra, algebra.ring.values[size]) == a.Sign.POSITIVE for size in sizes)
+    return plus(each, each) if nonempty else plus(each, each) | a.Sign.ZERO
 
 
 def _of_constant(poly: Poly) -> a.Sign:

@@ -195,8 +195,8 @@ def gather(algebra: a.Algebra, poly: Poly) -> Poly:
     return ring.add([Poly(ring, kept), *gathered])
 
 
-def summand(algebra: a.Algebra, poly: Poly) -> Poly | None:
-    """A polynomial whose sum over one new variable is `poly`, if every term has a sum of one size, or that size."""
+def summand(algebra: a.Algebra, poly: Poly) -> tuple[Poly, Index] | None:
+    """What sums to `poly`, and over which new variable, if every term has one sum of a common size, or that size."""
     ring, index, parts = algebra.ring, None, []
     for atom in poly.atoms:
         if ring.kind(atom) is Kind.SUM and len(own := ring.heads[atom[0]].own) == 1:
@@ -212,7 +212,7 @@ def summand(algebra: a.Algebra, poly: Poly) -> Poly | None:
             parts.append(ring.monomial((*term, (count, -1)), c))
         else:
             return None
-    return ring.add(parts)
+    return ring.add(parts), index
 
 
 def _denominators(ring: Ring, terms: Iterable[tuple[Iterable[tuple[Atom, Exponent]], fmpq]]) -> list[Atom]:

@@ -22,17 +22,14 @@ class Vocabulary:
                 self._note(part, premise.every)
 
     def _note(self, statement: t.Node, every: tuple[t.Symbol, ...]) -> None:
-        def general(symbol: t.Symbol) -> bool:
-            return len(set(symbol.indices)) == len(symbol.indices) and all(index in every for index in symbol.indices)
-
         match statement:
-            case t.Relation("succ" | "succeq", t.Symbol() as matrix, t.ZERO) if general(matrix):
+            case t.Relation("succ" | "succeq", t.Symbol() as matrix, t.ZERO) if is_general(matrix, every):
                 self.symmetric.add(matrix.key)
             case t.Relation("=", t.Symbol() as one, t.Transpose(other)) | t.Relation(
                 "=", t.Transpose(other), t.Symbol() as one
-            ) if one == other and general(one):
+            ) if one == other and is_general(one, every):
                 self.symmetric.add(one.key)
-            case t.OneOf(t.Symbol() as symbol, options) if general(symbol):
+            case t.OneOf(t.Symbol() as symbol, options) if is_general(symbol, every):
                 numbers = [value for option in options if (value := rational(option)) is not None]
                 if len(set(numbers)) == len(options):
                     self.options[symbol.key] = options
@@ -82,3 +79,8 @@ class Vocabulary:
 
 def slots(symbol: t.Symbol) -> int:
     return len(symbol.indices) + sum(size != t.ONE for size in symbol.declared)
+
+
+def is_general(symbol: t.Symbol, every: tuple[t.Symbol, ...]) -> bool:
+    """Whether a premise about this symbol is about its whole family."""
+    return len(set(symbol.indices)) == len(symbol.indices) and all(index in every for index in symbol.indices)

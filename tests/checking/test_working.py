@@ -1,0 +1,90 @@
+"""What follows from what. A verdict is `ok` if it passes, or `ok<2` if it carries on from the wrong line 2."""
+
+import pickle
+
+import pytest
+
+import pr_symbolic as pr
+
+
+def summary(lines, given):
+    def word(line):
+        if not line.verdict.passed:
+            return line.verdict.value
+        return f"ok<{line.follows_from}" if line.follows_from else "ok"
+
+    return " ".join(word(line) for line in pr.check(lines, given=given).lines)
+
+
+@pytest.mark.parametrize(
+    ("given", "lines", "expected"),
+    [
+        # One slip, one alarm.
+        ([], ["(x + 1)^2", "= x^2 + 1", "= 1 + x^2"], "assumed wrong ok<2"),
+        ([], ["(x + 1)^2", "= x^2 + 1", "= x^3 + 1"], "assumed wrong wrong"),
+        ([], ["(x + 1)^2", "= x^2 + 1", "= x^2 + 2x + 1", "= 1 + 2x + x^2"], "assumed wrong ok ok"),
+        (["2x + 3 = 7"], ["2x = 10", "x = 5", "x^2 = 25"], "wrong ok<1 ok<1"),
+        (["2x + 3 = 7"], ["2x = 10", "x = 6", "2x = 12"], "wrong wrong ok<2"),
+        (["2x + 3 = 7"], ["2x = 10", "x = 2"], "wrong ok"),
+        (["x > 0", "x + 3 = 7"], ["x = -4", "2x = -8"], "wrong ok<1"),
+        ([], ["1 = 2", "x = 7"], "wrong wrong"),
+        (["2x = 4"], ["2x = 4", r"\iff x = 3", r"\iff x - 3 = 0", r"\iff x = 2"], "ok wrong ok<2 ok"),
+        # Equivalence and implication.
+        (["x = 2"], ["x = 2", r"\Rightarrow x^2 = 4"], "ok ok"),
+        (["x = 2"], ["x = 2", r"\iff x^2 = 4"], "ok wrong"),
+        (["x = 2", "x > 0"], ["x = 2", r"\iff x^2 = 4"], "ok ok"),
+        (["x > 0"], ["x > 0", r"\iff x^2 > 0"], "ok wrong"),
+        (["x > 0"], [r"x + \frac1x \ge 2", r"\iff x^2 + 1 \ge 2x"], "ok ok"),
+        (["x + y = 3", "y = 1"], ["x + y = 3", r"\iff x = 2"], "ok ok"),
+        (["x^2 - 4x + 1 = 0"], [r"x = \frac{4 \pm \sqrt{12}}{2}", r"= 2 \pm \sqrt{3}"], "ok ok"),
+        # Conditions.
+        (["ax = ab"], ["x = b"], "wrong"),
+        (["ax = ab"], [r"x = \frac{ab}{a}", "x = b"], "ok ok"),
+        ([], ["|x|", r"= (\sqrt{x})^2", "= x"], "assumed ok wrong"),
+        ([], [r"|x| = (\sqrt{x})^2", "|x| = x"], "ok wrong"),
+        # Definitions, and lines that cannot be judged.
+        ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
+        ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),
+        ([], ["a + b", r"\le (b + a + 1", "= a + b + 1"], "assumed unreadable undecided"),
+        (["x, y \\in R^D"], ["x^T y", "= x y", "= y^T x"], "assumed wrong ok"),
+        (["x > 1", "x < 0"], ["x = 5", "2x = x + x"], "undecided ok"),
+        ([], ["", "1 + 1 = 2"], "assumed ok"),
+    ],
+)
+def test_verdicts(given, lines, expected):
+    assert summary(lines, given) == expected
+
+
+def test_contradictory_givens_are_reported():
+    assert pr.check(["y = y"], given=["x > 1", "x < 0"]).problems == ("the givens contradict each other",)
+    assert pr.check(["y = y"], given=["x > 1"]).problems == ()
+
+
+def test_a_carried_condition_is_listed():
+    assert pr.check([r"x = \frac{ab}{a}", "x = b"], given=["ax = ab"]).lines[1].conditions == (r"a \ne 0",)
+
+
+def test_a_malformed_given_is_an_error():
+    with pytest.raises(pr.ReadError):
+        pr.check(["x = x"], given=["x > (0"])
+
+
+def test_a_report_survives_pickling_with_its_evidence():
+    line = pr.check(["(x + 1)^2", "= x^2 + 1"]).lines[1]
+    copy = pickle.loads(pickle.dumps(line))
+    assert (copy.verdict, copy.mistake, str(copy.counterexample)) == ("wrong", line.mistake, str(line.counterexample))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2^{2^{2^{2^{2^{2^x}}}}} = 1",
+        "(a + b + c + d + e + f + g)^{2501} = (a + b + c + d + e + f)^{2501}",
+        "(a + b + c + d + f + g + h + k)^{16} = (a + b + c + d + f + g + h + k)^{15}",
+        "(10^{30})! = 1",
+        r"\sum_{i=1}^{10^{30}} \sin i = 7",
+        r"9^{9^{9^9}} = 9^{9^{9^9}} - 1",
+    ],
+)
+def test_huge_false_claims_end_without_a_pass(line):
+    assert not pr.check([line]).lines[0].verdict.passed
