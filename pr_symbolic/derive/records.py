@@ -1,10 +1,17 @@
 """A derivation as plain records, which the printers and the code generator read."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from ..kernel.verdicts import Counterexample, Verdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from ..notation.latex import to_latex
 from ..tree import Givens, Node, Symbol
+
+if TYPE_CHECKING:
+    from ..kernel.verdicts import Counterexample, Verdict
+    from .grounds import Grounds
 
 Link = Literal["opens", "continues", "follows"]
 """How a step meets the one before. One that `continues` a chain is shown from its relation sign on."""
@@ -15,7 +22,7 @@ class Step:
     """One displayed line. `statement` is whole, even where it continues a chain.
 
     `reason` is a plain sentence, with its mathematics between dollar signs. `rule` is the stable name of the move.
-    A definition is a `Relation` with the style `define`.
+    A definition is a `Relation` with the style `define`. `grounds` are what the kernel judged it under, if it did.
     """
 
     statement: Node
@@ -24,6 +31,7 @@ class Step:
     verdict: Verdict
     link: Link = "opens"
     conditions: tuple[Node, ...] = ()
+    grounds: Grounds | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,32 @@ class Remark:
     kind: Literal["heading", "note", "mistake"] = "note"
     statement: Node | None = None
     counterexample: Counterexample | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """A boxed statement, with the conditions of every step that led to it."""
+
+    statement: Node
+    conditions: tuple[Node, ...] = ()
+    name: str = ""
+
+    def to_latex(self) -> str:
+        return to_latex(self.statement)
+
+    def to_sympy(self) -> Any:
+        """An equation is an `Eq`, with the closed form as its `rhs`. Defined symbols keep their names."""
+        from ..tree.sympy_bridge import to_sympy
+
+        return to_sympy(self.statement)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`draw` is given an empty Matplotlib figure."""
+
+    caption: str
+    draw: Callable[[Any], None]
 
 
 @dataclass(frozen=True)

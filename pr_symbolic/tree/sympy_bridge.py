@@ -191,7 +191,7 @@ class _Translation:
                 ]
                 if operator in _RELATIONS:
                     return getattr(sympy, _RELATIONS[operator])(*sides, evaluate=False)
-                return sympy.Predicate(operator)(*sides)
+                return sympy.Function(operator)(*sides)
             case n.OneOf(element, options):
                 return sympy.Or(*(sympy.Eq(self(element), self(option)) for option in options))
             case n.Member(element, collection):

@@ -1,0 +1,1 @@
+"""Bayesian decision and learning."""

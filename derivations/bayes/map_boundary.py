@@ -1,0 +1,56 @@
+"""The boundary of the maximum a posteriori classifier between Gaussian classes."""
+
+from pr_symbolic import Derivation, derivation
+
+
+@derivation(
+    "map-boundary",
+    title="The MAP boundary between Gaussian classes",
+    chinese_title="高维高斯观测概率的MAP决策边界",
+    number=(3, 3),
+)
+def map_boundary(d: Derivation) -> None:
+    d.note("The maximum a posteriori (MAP) classifier picks the class $C_k$ with the largest prior times likelihood.")
+    d.given(
+        r"k \in \{1, \dots, K\}", r"x, x_n, \mu_k \in \mathbb{R}^p", r"\Sigma, \Sigma_k \in \mathbb{R}^{p \times p}"
+    )
+    d.given(r"\Sigma \succ 0", r"\Sigma_k \succ 0, \forall k", r"P_k > 0, \forall k")
+    score = d.define(
+        r"g_k(x) := \ln\left(P_k \mathcal{N}(x \mid \mu_k, \Sigma_k)\right)",
+        "The logarithm is increasing, so we may compare logarithms. They are the discriminant functions.",
+    )
+    score = score.write_densities().expand_logs()
+    scores = d.define(r"s_{nk} := g_k(x_n)", "Each sample gets a score for each class,")
+    best = d.define(r"c_n := \arg\max_{k=1}^K s_{nk}", "and goes to the class with the highest.")
+
+    d.heading("The boundary between two classes")
+    gap = d.start("2 (g_2(x) - g_1(x))").substitute(
+        score, reason=f"Class $C_1$ wins where this is negative. Use {score}."
+    )
+    gap = gap.remove_brackets(r"Remove the brackets. The terms in $\ln(2\pi)$ cancel.").combine_logs()
+    quadric = d.assume("2 (g_2(x) - g_1(x)) = 0", "On the boundary the two are equal.").substitute(gap).separate("x")
+    d.note("The boundary is a quadric, with $C_1$ where the left side is the smaller.")
+
+    d.heading("A shared covariance")
+    first = d.suppose(r"\Sigma_1 = \Sigma", "Suppose that the first class")
+    second = d.suppose(r"\Sigma_2 = \Sigma", "and the second have the same covariance.")
+    lead = gap.divide("-2", "Class $C_1$ wins where $g_1 - g_2$ is positive.")
+    lead = lead.substitute(first, second, reason="The ratio of the determinants is now 1.", on="right").expand()
+    lead = lead.collect("The terms that are quadratic in $x$ cancel.").factor_out("x")
+    w = d.define("w", "The boundary is now a hyperplane. Its normal is", value=lead.quadratic("x").slope)
+    squares = d.start(r"w^T (\mu_1 + \mu_2)").unfold("w", reason="The terms in the means are a difference of squares.")
+    squares = squares.expand()
+    lead = lead.substitute(squares.backwards, reason=f"Put that into {lead}.").recognise("w")
+    w_0 = d.define("w_0", "The terms without $x$ are the offset.", value=lead.quadratic("x").constant)
+    plane = d.assume("g_1(x) - g_2(x) = 0", "So the boundary").substitute(lead, reason="is").recognise("w_0")
+    d.mistake(
+        "The priors do not move a quadric by a fixed distance. They add a constant to a difference of squared"
+        " Mahalanobis distances. Only with a shared covariance is that a parallel shift."
+    )
+
+    d.result(quadric, plane, w, w_0)
+    classes = {"X": "x_n", "means": r"\mu_k", "covariances": r"\Sigma_k", "priors": "P_k"}
+    pair = {"mu_1": r"\mu_1", "mu_2": r"\mu_2", "Sigma": r"\Sigma", "P_1": "P_1", "P_2": "P_2"}
+    d.export("map_discriminant", scores, summary="The log of prior times likelihood.", arguments=classes, axes="nk")
+    d.export("map_predict", best, summary="For each row of X, the most probable class.", arguments=classes, axes="n")
+    d.export("map_hyperplane", w, w_0, summary="The boundary, positive on the first class's side.", arguments=pair)

@@ -1,0 +1,55 @@
+"""Fisher's linear discriminant."""
+
+from pr_symbolic import Derivation, derivation
+
+
+@derivation("fisher", title="Fisher's linear discriminant", chinese_title="Fisher线性判据", number=(4, 4))
+def fisher(d: Derivation) -> None:
+    d.note("We seek the direction $w$ along which two classes lie furthest apart, compared with their spread.")
+    d.given(r"x, x_n, w \in \mathbb{R}^p", r"\mu_k := \frac{1}{|C_k|} \sum_{n \in C_k} x_n")
+    d.given(r"\mu := \frac1N \sum_{n=1}^N x_n")
+    within = d.define(
+        r"S_w := \sum_{k=1}^2 \sum_{n \in C_k} (x_n - \mu_k)(x_n - \mu_k)^T", "The scatter within classes"
+    )
+    between = d.define(r"S_b := (\mu_1 - \mu_2)(\mu_1 - \mu_2)^T", "and the scatter between them")
+    d.given(r"S_w \succ 0")
+    ratio = d.define(r"J(w) := \frac{w^T S_b w}{w^T S_w w}", "give the criterion to maximise.")
+
+    d.heading("The eigenproblem")
+    lagrangian = d.define(
+        r"L(w, \lambda) := w^T S_b w - \lambda (w^T S_w w - 1)",
+        "The length of $w$ cancels in $J$, so we may fix $w^T S_w w = 1$ and maximise the numerator. The Lagrangian is",
+    )
+    eigen = d.stationary(lagrangian, "w", "At the maximum it is zero.").separate("S_b", "This is an eigenproblem.")
+    value = eigen.multiply("w^T")
+    ratio.substitute(value, reason="So the eigenvalue is the criterion itself.")
+
+    d.heading("The direction")
+    nonzero = d.suppose(r"\lambda \ne 0", "An eigenvalue of zero is the minimum of $J$, so take another.")
+    direction = eigen.backwards.unfold("S_b", reason=f"In {eigen}, $S_b w$ is a multiple of $\\mu_1 - \\mu_2$.")
+    direction = direction.multiply("S_w^{-1}").divide(r"\lambda", using=[nonzero]).up_to_scale()
+    best = d.define("w^*", "Choose the scale that is simplest.", value=direction.right)
+    peak = d.start("J(w^*)").unfold("J").unfold("w^*", reason="Put in $w^*$, and cancel $S_w$ against its inverse.")
+    peak = peak.unfold("S_b", reason="The numerator is the square of the denominator.")
+    d.cite(
+        "The Cauchy–Schwarz inequality",
+        r"J(w) \le J(w^*)",
+        r"as $S_w \succ 0$, it applies to $S_w^{1/2} w$ and $S_w^{-1/2} (\mu_1 - \mu_2)$, so this is the maximum.",
+    )
+
+    d.heading("The discriminant")
+    offset = d.define(
+        r"w_0 := -{w^*}^T \mu", "The criterion leaves the threshold open. One choice is the overall mean."
+    )
+    score = d.define(r"f(x) := {w^*}^T x + w_0", "Class $C_1$ wins where this is positive.").unfold("w_0")
+    score = score.factor_out("{w^*}^T").unfold("w^*")
+    d.mistake(
+        "This threshold is not part of Fisher's optimum. It moves towards the larger class, and MAP's moves away."
+    )
+    d.mistake("Summed covariances are not summed scatters: for classes of unequal size they give another direction.")
+
+    d.result(eigen, direction, peak, score)
+    data = {"X": "x_n", "labels": "C_k"}
+    d.export("scatter_matrices", within, between, summary="The scatter within and between two classes.", arguments=data)
+    d.export("fisher_direction", best, summary="Fisher's direction, pointing towards class 0.", arguments=data)
+    d.export("fisher_discriminant", best, offset, summary="Fisher's w and w_0, positive for class 0.", arguments=data)

@@ -1,0 +1,64 @@
+"""Turn derived lines into a function for the code generator, with only the givens that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..tree import Apply, Declaration, Definition, Given, Givens, Key, Node, Premise, Symbol, Unsupported
+from ..tree.scope import all_keys
+from .line import Line
+from .records import Export
+from .rules.facts import Facts
+
+
+def export_of(
+    name: str,
+    summary: str,
+    lines: Sequence[Line],
+    arguments: Mapping[str, Symbol] | None,
+    axes: tuple[Symbol, ...],
+    givens: Givens,
+) -> Export:
+    """A symbol that is an argument loses its definition, and one that is an output gains its derived value."""
+    outputs = tuple((_name_of(line.left), line.right) for line in lines)
+    passed = {symbol.key for symbol in (arguments or {}).values()}
+    solved = [
+        Definition(symbol, line.right)
+        for (symbol, _), line in zip(outputs, lines, strict=True)
+        if line.left == symbol and symbol.key not in passed | line.right.free.keys()
+    ]
+    definitions = {key: each for key, each in givens.plus(*solved).definitions.items() if key not in passed}
+    facts = Facts(Givens(tuple(definitions.values())))
+    used = facts.reach(key for _, value in outputs for key in value.free)
+    kept = [definition for key, definition in definitions.items() if key in used]
+    if arguments is None:
+        arguments = _inputs([*(value for _, value in outputs), *(each.body for each in kept)], kept, givens)
+    known = used | passed | {symbol.key for symbol in (*arguments.values(), *axes)}
+    known |= all_keys(*arguments.values(), *(value for _, value in outputs), *(each.body for each in kept))
+
+    def is_needed(given: Given) -> bool:
+        if isinstance(given, Premise):
+            return given.statement.free.keys() <= known | {index.key for index in given.every}
+        return isinstance(given, Declaration) and (given.symbol.key in known or given.domain in ("size", "index"))
+
+    stated = dict.fromkeys(condition for line in lines for condition in line.conditions)
+    conditions = tuple(condition for condition in stated if condition.free.keys() <= known)
+    needed = Givens((*filter(is_needed, givens), *kept))
+    return Export(name, summary, tuple(arguments.items()), outputs, needed, axes, conditions)
+
+
+def _name_of(left: Node) -> Symbol:
+    symbol = left.function if isinstance(left, Apply) else left
+    return symbol if isinstance(symbol, Symbol) else Symbol("value", declared=left.shape)
+
+
+def _inputs(values: Iterable[Node], definitions: list[Definition], givens: Givens) -> dict[str, Symbol]:
+    """In alphabetical order. Sizes are read from the arrays."""
+    hidden: set[Key] = {key for definition in definitions for key in all_keys(definition.symbol)}
+    found: dict[str, Symbol] = {}
+    for symbol in (symbol for value in values for symbol in value.free.values()):
+        if symbol.key not in hidden and givens.domain(symbol.key) not in ("size", "index"):
+            name = symbol.name.lstrip("\\")
+            if not name.isidentifier() or found.setdefault(name, symbol).key != symbol.key:
+                raise Unsupported(f"name the arguments of this export: {symbol.name} has no plain name of its own")
+    return dict(sorted(found.items()))

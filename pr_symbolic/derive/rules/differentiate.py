@@ -1,0 +1,297 @@
+"""Derivatives in matrix notation, by a scalar, a component, a member of a family, a vector or a matrix.
+
+A scalar is differentiated by the chain rule. Inside a matrix expression M, the work is to turn the differential
+tr(Gᵀ dM) into tr(Hᵀ dv), which `_pull` does by carrying the adjoint G from M down to the variable v.
+The entries of a symmetric variable vary independently.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...tree import Unsupported, build, substitute
+from ...tree import nodes as n
+from ...tree.functions import SIGNATURES
+from ...tree.scope import all_keys, differentiated, fresh, rebind
+from .expand import expand, inner
+from .facts import Facts
+from .factor import factored, outermost
+from .logarithms import write_densities
+from .matching import flipped, inverted, transposed
+from .scalars import through_sympy
+from .sums import pull_constants, split_sums, summed
+from .terms import Term, terms_in, total
+from .tidy import collect, like_terms, tidy
+
+LAWS = {
+    "sum": "the sum rule",
+    "product": "the product rule",
+    "quotient": "the quotient rule",
+    "chain": "the chain rule",
+    "linear": r"$\nabla_v\, a^T v = a$",
+    "quadratic": r"$\nabla_v\, v^T A v = (A + A^T) v$",
+    "norm": r"$\nabla_v \|v\|^2 = 2v$",
+    "trace": r"$\nabla_V \operatorname{tr}(A V) = A^T$",
+    "inverse": r"$d(V^{-1}) = -V^{-1} (dV) V^{-1}$",
+    "determinant": r"$\nabla_V \ln|V| = V^{-T}$",
+    "member": "the fact that only one term of the sum holds the variable",
+}
+"""The stable name of each law of differentiation, and how a sentence mentions it."""
+
+_SLOPES: dict[str, Callable[[n.Node], n.Node]] = {
+    "log": lambda x: n.Div(n.ONE, x),
+    "abs": lambda x: build.call("sign", x),
+    "sin": lambda x: build.call("cos", x),
+    "cos": lambda x: n.Neg(build.call("sin", x)),
+    "gamma": lambda x: n.Mul((build.call("gamma", x), build.call("digamma", x))),
+}
+"""The commonest derivatives, which spare most problems the import of SymPy."""
+
+
+class Differentiated(NamedTuple):
+    value: n.Node
+    laws: tuple[str, ...]
+
+    @property
+    def reason(self) -> str:
+        phrases = [phrase for law, phrase in LAWS.items() if law in self.laws]
+        if not phrases:
+            return "Differentiate."
+        listed = " and ".join([", ".join(phrases[:-1]), phrases[-1]]) if phrases[1:] else phrases[0]
+        return f"Differentiate, using {listed}."
+
+
+def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
+    """The gradient of a scalar, which has the shape of the variable, or the Jacobian of a column."""
+    node = tidy(node, facts)
+    if not node.is_scalar:
+        return _jacobian(node, facts, variable)
+    if not isinstance(variable, n.Symbol | n.Entry):
+        # A form such as σ² moves with its one symbol.
+        top, bottom = (differentiate(part, facts, differentiated(variable)) for part in (node, variable))
+        if not (variable.is_scalar and differentiated(variable).is_scalar):
+            raise Unsupported("a derivative by a matrix expression needs a name for that expression")
+        return Differentiated(total(term * Term.of(bottom.value) ** -1 for term in terms_in(top.value)), top.laws)
+    work = _Differentiation(facts, variable)
+    return Differentiated(collect(total(work.gradient(node)), facts), tuple(work.laws))
+
+
+def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
+    """The gradient of uᵀf is Jᵀu, for any constant u."""
+    if column.shape.columns != n.ONE or variable.shape.columns != n.ONE:
+        raise Unsupported("only a scalar, or a column by a scalar or a column, can be differentiated")
+    probe = n.Symbol("#u", declared=column.shape)
+
+    def holds_probe(part: n.Node) -> bool:
+        return probe.key in part.free
+
+    gradient, laws = differentiate(n.Mul((n.Transpose(probe), column)), facts, variable)
+    rows = []
+    for term in terms_in(split_sums(expand(gradient, facts, holds_probe), facts, holds_probe)):
+        before, after = outermost(term, Term.of(probe), facts) or (term, term)
+        if after.chain or holds_probe(before.node):
+            raise Unsupported("this Jacobian cannot be written as a product of matrices")
+        rows.append(flipped(before, facts) if before.chain else replace(before, chain=(n.Identity(probe.shape.rows),)))
+    return Differentiated(collect(total(rows), facts), laws)
+
+
+class _Differentiation:
+    def __init__(self, facts: Facts, variable: n.Symbol | n.Entry) -> None:
+        self.facts, self.variable, self.symbol = facts, variable, differentiated(variable)
+        self.laws: dict[str, None] = {}
+
+    def moves(self, node: n.Node) -> bool:
+        return self.facts.depends(node, self.symbol)
+
+    def gradient(self, node: n.Node) -> list[Term]:
+        return like_terms(self._pull(node, Term()), self.facts)
+
+    def _pull(self, node: n.Node, adjoint: Term) -> list[Term]:
+        """The gradient of ⟨adjoint, node⟩, with the adjoint held constant."""
+        if not self.moves(node):
+            return []
+        if (meaning := self.facts.meaning(node)) is not None and node != self.symbol:
+            return self._pull(tidy(meaning, self.facts), adjoint)
+        match node:
+            case n.Symbol():
+                return self._variable(node, adjoint)
+            case n.Entry():
+                return self._entry(node, adjoint)
+            case n.Add(terms):
+                self._note("sum", sum(map(self.moves, terms)) > 1)
+                return [found for term in terms for found in self._pull(term, adjoint)]
+            case n.Transpose(operand):
+                return self._pull(operand, flipped(adjoint, self.facts))
+            case n.Fold("sum"):
+                return self._sum(node, adjoint)
+            case n.Fold("prod", body=body):
+                logs = node.replace(operator="sum", body=build.call("log", body))
+                return self._chain(adjoint * Term.of(node), logs)
+            case n.Expectation(body):
+                return [Term.of(n.Expectation(total(self._pull(body, adjoint))))]
+            case n.Pow(base, exponent) if not base.is_scalar or build.rational(exponent) is None:
+                return self._power(node, adjoint)
+            case n.Mul() | n.Neg() | n.Div() | n.Pow():
+                return self._product(Term.of(node), adjoint)
+            case n.Call():
+                return self._call(node, adjoint)
+        raise Unsupported(f"there is no rule for the derivative of this {type(node).__name__.lower()}")
+
+    def _note(self, law: str, applies: bool = True) -> None:
+        if applies:
+            self.laws[law] = None
+
+    def _chain(self, outer: Term, scalar: n.Node) -> list[Term]:
+        """`outer` times the gradient of a scalar, which is kept in one piece unless `outer` is a plain factor."""
+        terms = self.gradient(scalar)
+        if len(terms) > 1 and any(self.moves(base) for base, _ in outer.scalars):
+            terms = [factored(terms, self.facts)]
+        return [replace(term.scale * outer, chain=term.chain) for term in terms]
+
+    def _variable(self, member: n.Symbol, adjoint: Term) -> list[Term]:
+        if isinstance(self.variable, n.Entry):
+            adjoint = adjoint.scale * Term.of(n.Entry(build.mul(*adjoint.chain), self.variable.indices))
+        return self._where_equal(member.indices, self.symbol.indices, adjoint)
+
+    def _entry(self, entry: n.Entry, adjoint: Term) -> list[Term]:
+        if (
+            isinstance(self.variable, n.Entry)
+            and isinstance(base := entry.base, n.Symbol)
+            and base.key == self.symbol.key
+        ):
+            return self._where_equal(base.indices + entry.indices, self.symbol.indices + self.variable.indices, adjoint)
+        # The entry is a product with columns of the identity.
+        units: list[n.Node] = []
+        for index, size in zip(entry.indices, [size for size in entry.base.shape if size != n.ONE], strict=True):
+            row = fresh(n.Symbol("j"), all_keys(entry, self.variable, adjoint.node))
+            column = fresh(row, all_keys(entry, self.variable, adjoint.node, row))
+            units.append(n.Table(row, column, n.Shape(size, n.ONE), _delta(row, index)))
+        if entry.base.shape.rows == n.ONE or len(units) == 2:
+            units[-1] = n.Transpose(units[-1])
+        return self._pull(entry.base, adjoint * Term(chain=tuple(units)))
+
+    def _where_equal(self, these: tuple[n.Node, ...], those: tuple[n.Node, ...], adjoint: Term) -> list[Term]:
+        for this, that in zip(these, those, strict=True):
+            if this != that:
+                if isinstance(this, n.Number) and isinstance(that, n.Number):
+                    return []
+                adjoint = Term.of(_delta(this, that)) * adjoint
+        return [adjoint]
+
+    def _sum(self, fold: n.Fold, adjoint: Term) -> list[Term]:
+        if fold.index.key in self.variable.free | adjoint.node.free:
+            fold = rebind(fold, "index", fresh(fold.index, all_keys(fold, self.variable, adjoint.node)))
+        self._note("sum")
+        if fold.is_scalar and adjoint.scalars:
+            return self._chain(adjoint, fold)
+        terms = like_terms(self._pull(fold.body, adjoint), self.facts)
+        if any(isinstance(base, n.Indicator) for term in terms for base, _ in term.scalars):
+            self._note("member")
+            return [summed(fold, term, self.facts, matrices=False) for term in terms]
+        return terms_in(pull_constants(fold.replace(body=factored(terms, self.facts).node), self.facts))
+
+    def _product(self, term: Term, adjoint: Term) -> list[Term]:
+        moving = [(k, base, exponent) for k, (base, exponent) in enumerate(term.scalars) if self.moves(base)]
+        if len(moving) + any(map(self.moves, term.chain)) > 1:
+            self._note("quotient" if any(exponent < 0 for _, _, exponent in moving) else "product")
+        weight = Term.of(inner(build.mul(*adjoint.chain), build.mul(*term.chain), self.facts)) if term.chain else Term()
+        found = []
+        for k, base, exponent in moving:
+            outer = adjoint.scale * term.without(k).scale * weight * Term(exponent)
+            match base:
+                case n.Call("norm", (operand,)):
+                    self._note("norm")
+                    self._note("chain", operand != self.symbol or exponent != 2)
+                    found += self._pull(operand, outer * Term.of(base) ** -1 * Term.of(operand))
+                case n.Mul(run) if not run[-1].is_scalar:
+                    self._note("quadratic" if sum(map(self.moves, run)) > 1 else "linear", self.symbol.shape.is_vector)
+                    self._note("chain", exponent != 1)
+                    found += self._matrices(run, outer)
+                case _:
+                    self._note("chain", exponent != 1 and not isinstance(base, n.Symbol))
+                    found += self._chain(outer, base)
+        return found + self._matrices(term.chain, adjoint * term.scale)
+
+    def _matrices(self, chain: tuple[n.Node, ...], adjoint: Term) -> list[Term]:
+        """⟨G, L dM R⟩ = ⟨Lᵀ G Rᵀ, dM⟩."""
+        found = []
+        for k, factor in enumerate(chain):
+            if self.moves(factor):
+                left, right = (flipped(Term(chain=part), self.facts) for part in (chain[:k], chain[k + 1 :]))
+                found += self._pull(factor, left * adjoint * right)
+        return like_terms(found, self.facts)
+
+    def _power(self, power: n.Pow, adjoint: Term) -> list[Term]:
+        base, exponent = power.base, power.exponent
+        if base.is_scalar:
+            self._note("chain")
+            lowered = n.Pow(base, collect(build.sub(exponent, n.ONE), self.facts))
+            log = n.ONE if base == n.Constant("e") else build.call("log", base)
+            by_base = self._chain(adjoint * Term.of(exponent) * Term.of(lowered), base)
+            return by_base + self._chain(adjoint * Term.of(power) * Term.of(log), exponent)
+        times = build.rational(exponent)
+        if times is None or times.denominator != 1:
+            raise Unsupported("only a whole power of a matrix can be differentiated")
+        if times != -1:
+            return self._matrices((base if times > 0 else build.inverse(base),) * abs(int(times)), adjoint)
+        self._note("inverse")
+        turned = Term.of(transposed(power, self.facts))
+        return self._pull(base, -(turned * adjoint * turned))
+
+    def _call(self, call: n.Call, adjoint: Term) -> list[Term]:
+        operand = call.arguments[0]
+        match call:
+            case n.Call("log", (n.Call("det", (matrix,)),)) | n.Call("det", (matrix,)) if not matrix.is_scalar:
+                self._note("determinant")
+                scale = adjoint * Term.of(call) if call.name == "det" else adjoint
+                return self._pull(matrix, scale * Term.of(transposed(inverted((matrix,)), self.facts)))
+            case n.Call("tr" | "det") if operand.is_scalar:
+                return self._pull(operand, adjoint)
+            case n.Call("tr"):
+                self._note("trace")
+                return self._pull(operand, adjoint * Term.of(n.Identity(operand.shape.rows)))
+            case n.Call("norm"):
+                return self._product(Term.of(call), adjoint)
+            case n.Call("norm1"):
+                return self._pull(operand, adjoint * Term.of(build.call("sign", operand)))
+            case n.Call("dot", (left, right)):
+                return self._pull(inner(left, right, self.facts), adjoint)
+            case n.Call("hadamard", (left, right)):
+                return self._pull(left, _entrywise(adjoint, right)) + self._pull(right, _entrywise(adjoint, left))
+            case n.Call("diag"):
+                return self._pull(operand, adjoint.scale * Term.of(build.call("diag", build.mul(*adjoint.chain))))
+            case n.Call("logbase", (x, base)):
+                return self._pull(n.Div(build.call("log", x), build.call("log", base)), adjoint)
+            case n.Call("normal"):
+                return self._pull(write_densities(call, self.facts), adjoint)
+        if SIGNATURES[call.name].rule != "entrywise":
+            raise Unsupported(f"there is no rule for the derivative of {call.name}")
+        self._note("chain", not isinstance(operand, n.Symbol))
+        if operand.is_scalar:
+            return self._chain(adjoint * Term.of(self._slope(call)), operand)
+        return self._pull(operand, _entrywise(adjoint, self._slope(call)))
+
+    def _slope(self, call: n.Call) -> n.Node:
+        (operand,) = call.arguments
+        if call.name == "exp":
+            return call
+        if call.name in _SLOPES and (operand.is_scalar or call.name not in ("log", "gamma")):
+            return _SLOPES[call.name](operand)
+        if not operand.is_scalar:
+            raise Unsupported(f"write {call.name} of a vector as a sum over its entries to differentiate it")
+        letter = n.Symbol("#x")
+        slope = through_sympy(call.replace(arguments=(letter,)), self.facts, lambda f: f.diff(*f.free_symbols))
+        return substitute(slope, {letter: operand})
+
+
+def _delta(a: n.Node, b: n.Node) -> n.Node:
+    return n.Indicator(n.Relation("=", a, b), style="delta")
+
+
+def _entrywise(adjoint: Term, other: n.Node) -> Term:
+    matrix = build.mul(*adjoint.chain)
+    if other.is_scalar or isinstance(matrix, n.Ones):
+        return adjoint.scale * Term.of(other)
+    return adjoint.scale * Term.of(build.call("hadamard", matrix, other))
