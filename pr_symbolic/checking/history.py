@@ -33,14 +33,14 @@ class History:
     _taken: dict[t.Node, None] = field(default_factory=dict)
     _inspected: int = 0
 
-    def from_right_line(self, kernel: Kernel, statement: t.Node) -> Judgement | None:
-        """A small step from a proved line may be provable where the leap from the givens is not."""
-        for earlier in reversed(self.right[-RECENT:]) if has_equations(kernel.givens) else ():
-            if earlier.judgement.verdict is Verdict.PROVED:
-                step = Kernel(ranges_only(kernel.givens).plus(earlier.premise)).judge(statement, explain=False)
-                if step.verdict is Verdict.PROVED:
-                    return combined([step, earlier.judgement])
-        return None
+    def from_right_lines(self, kernel: Kernel, statement: t.Node) -> Judgement | None:
+        """A small step from proved lines may be provable where the leap from the givens is not."""
+        proved = [earlier for earlier in self.right[-RECENT:] if earlier.judgement.verdict is Verdict.PROVED]
+        if not proved or not has_equations(kernel.givens):
+            return None
+        near = Kernel(ranges_only(kernel.givens).plus(*(earlier.premise for earlier in proved)))
+        step = near.judge(statement, explain=False)
+        return combined([step, *(earlier.judgement for earlier in proved)]) if step.verdict is Verdict.PROVED else None
 
     def under_conditions(self, kernel: Kernel, statement: t.Node, reader: Reader) -> Judgement | None:
         """Working that has divided an equation by something goes on assuming that it can. An identity does not."""

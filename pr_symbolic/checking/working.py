@@ -159,7 +159,7 @@ class Working:
         kernel, history = self.kernel, self._history
         judgement = kernel.judge(statement, explain=False)
         if judgement.verdict in (Verdict.TESTED, Verdict.UNDECIDED):
-            judgement = history.from_right_line(kernel, statement) or judgement
+            judgement = history.from_right_lines(kernel, statement) or judgement
         elif judgement.verdict is Verdict.WRONG and judgement.clash is None:
             if narrower := history.under_conditions(kernel, statement, self.reader):
                 return Link(statement, narrower, span, statement)

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from . import powers, signs
 from .algebra import Algebra, Sign
-from .factoring import numerator
+from .factoring import numerator, reciprocal
 from .ring import Kind, Poly, Term
 
 
@@ -22,14 +22,12 @@ def equivalents(algebra: Algebra, poly: Poly, is_zero: bool = False, depth: int 
 def _one_step(algebra: Algebra, poly: Poly, is_zero: bool, undo: bool = True) -> Iterator[Poly]:
     ring = algebra.ring
     kinds = {ring.kind(atom) for atom in poly.atoms}
-    if Kind.LOG in kinds and undo:
-        logs = [(term, c) for term, c in poly if any(ring.kind(atom) is Kind.LOG for atom, _ in term)]
-        scale = ring.monomial([item for item in logs[0][0] if ring.kind(item[0]) is not Kind.LOG])
-        scale = scale if signs.termwise(algebra, scale) == Sign.POSITIVE else ring.one
-        whole = poly * powers.rational_power(algebra, scale, -1) * fmpq(lcm(*(int(c.q) for _, c in logs)))
-        yield powers.exp(algebra, whole) - 1
     top, direction = (numerator(poly), 1) if is_zero else signs.essential(algebra, poly)
     top *= direction
+    if undo and (logs := [(term, c) for term, c in top if any(ring.kind(atom) is Kind.LOG for atom, _ in term)]):
+        scale = ring.monomial([item for item in logs[0][0] if ring.kind(item[0]) is not Kind.LOG])
+        scale = scale if signs.termwise(algebra, scale) == Sign.POSITIVE else ring.one
+        yield powers.exp(algebra, top * reciprocal(scale) * lcm(*(int(c.q) for _, c in logs))) - 1
     if Kind.EXP in kinds:
         groups = _grouped(top, lambda term: tuple(item for item in term if ring.kind(item[0]) is Kind.EXP))
         if len(groups) == 2:

@@ -46,7 +46,12 @@ class Reasoner:
     def _holds(self, fact: Fact) -> bool:
         if fact.sign != Sign.ZERO and self._sign(fact.poly, fact.sign) in fact.sign:
             return True
-        return Sign.ZERO in fact.sign and self.equations.is_zero(fact.poly)
+        if Sign.ZERO not in fact.sign:
+            return False
+        # Two cases may pinch a value to zero from either side.
+        return self.equations.is_zero(fact.poly) or (
+            self.splits > 0 and signs.sign(self.algebra, fact.poly) == Sign.ZERO
+        )
 
     def _closed(self, cases: Cases) -> bool:
         """Free of variable indices, so that it is one statement that can be denied or split on."""
