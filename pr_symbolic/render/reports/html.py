@@ -1,0 +1,126 @@
+"""Checked working as HTML that needs no script: each line typeset as it was read, with its mark."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib.resources import files as resources
+from typing import TYPE_CHECKING
+
+from ... import tree as t
+from ...checking import LineReport, Link, Report
+from ...kernel import Verdict
+from ...notation.latex import write_latex
+from ...notation.typeset.breaking import break_lines
+from ...notation.typeset.statements import lay_out
+from ...notation.typeset.width import ems
+from ..mathml import mathml, printed_mathml
+from .wording import evidence, summary, tally
+
+if TYPE_CHECKING:
+    from ...checking.documents import CheckedFile
+
+_MARKS = {
+    Verdict.PROVED: "✓", Verdict.TESTED: "(✓)", Verdict.WRONG: "✗", Verdict.ASSUMED: "·", Verdict.UNDECIDED: "?",
+    Verdict.UNREADABLE: "!",
+}  # fmt: skip
+_PIECE = 17.5
+"""The ems of a phone's line. MathML does not break by itself, so a formula is set in pieces that the page can wrap."""
+
+
+def stylesheet() -> str:
+    """Every rule is for something inside a `.pr-working`."""
+    return resources(__package__).joinpath("working.css").read_text(encoding="utf-8")
+
+
+def report_html(report: Report) -> str:
+    """A fragment that brings its own style, as Jupyter needs."""
+    notes = [*report.problems, *(f"Inferred: {guess}" for guess in report.inferred)]
+    return f"<style>{stylesheet()}</style>{working_html(report.lines, notes)}"
+
+
+def working_html(lines: Iterable[LineReport], notes: Iterable[str] = ()) -> str:
+    """A fragment for a page that has the `stylesheet`."""
+    return _working((line_html(line) for line in lines), notes)
+
+
+def line_html(line: LineReport, label: str = "", notes: Iterable[str] = ()) -> str:
+    """One `<li>`. The mended line is folded away until it is asked for."""
+    verdict = line.verdict
+    said = [part for link in line.links for part in _remarks(link, line)]
+    said += (f'<p class="pr-note">{escape(note)}</p>' for note in notes)
+    return (
+        f'<li class="pr-{verdict}" data-line="{line.number}">'
+        f'<span class="pr-number">{escape(label) or line.number}</span>'
+        f'<div class="pr-formula">{_formula(line)}</div>'
+        f'<span class="pr-verdict"><span aria-hidden="true">{_MARKS[verdict]}</span> {verdict}</span>'
+        f'<div class="pr-remarks">{"".join(dict.fromkeys(said))}</div></li>'
+    )
+
+
+def report_page(files: Sequence[CheckedFile]) -> str:
+    """A whole page."""
+    from ...checking.documents import count_verdicts
+
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        "<title>Checked working</title>\n<style>:root { color-scheme: light dark; }",
+        "body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif; }",
+        f"h2 {{ overflow-wrap: anywhere; }}\n{stylesheet()}</style>\n</head>\n<body>",
+        f"<h1>Checked working</h1>\n<p>{tally(count_verdicts(files))}</p>",
+    ]
+    for file in files:
+        notes = [*file.problems, *(f"Inferred: {guess}" for guess in file.inferred)]
+        parts += [f"<h2>{escape(file.name)}</h2>", _working(_items(file), notes)]
+    return "\n".join([*parts, "</body>\n</html>\n"])
+
+
+def _items(file: CheckedFile) -> Iterator[str]:
+    name = file.name
+    for line in file.lines:
+        place = line.excerpt.place()
+        if place.file != name:
+            name = place.file
+            yield f"<li><h3>{escape(name)}</h3></li>"
+        guesses = [f"Inferred: {'; '.join(line.inferred)}"] if line.inferred else []
+        yield line_html(line.report, f"{place.cell}:{place.line}" if place.cell else "", guesses)
+
+
+def _working(items: Iterable[str], notes: Iterable[str]) -> str:
+    listed = "\n".join(items)
+    said = "".join(f'<p class="pr-note">{escape(note)}</p>' for note in notes)
+    return f'<div class="pr-working"><ol>\n{listed}\n</ol>{said}</div>'
+
+
+def _formula(line: LineReport) -> str:
+    if line.verdict is Verdict.UNREADABLE or not line.reading:
+        start, end = line.worst.span if line.verdict is Verdict.UNREADABLE else (0, 0)
+        marked = f"<mark>{escape(line.latex[start:end]) or ' '}</mark>" if end else ""
+        return f"<code>{escape(line.latex[:start])}{marked}{escape(line.latex[end:])}</code>"
+    return '<span class="pr-gap"></span>'.join(map(_typeset, line.reading))
+
+
+def _typeset(statement: t.Node) -> str:
+    pieces = break_lines(lay_out(statement), _PIECE, ems)
+    return " ".join(printed_mathml(rf"\displaystyle {write_latex(piece)}") for piece in pieces)
+
+
+def _remarks(link: Link, line: LineReport) -> Iterator[str]:
+    if said := summary(link):
+        yield f"<p>{escape(said[0].upper() + said[1:] if said[:2].isalpha() else said)}.</p>"
+    if (diagnosis := link.diagnosis) is None:
+        return
+    if diagnosis.span:
+        start, end = diagnosis.span
+        yield f"<p>Look at <code>{escape(line.latex[start:end])}</code>.</p>"
+    if diagnosis.counterexample:
+        example = evidence(diagnosis.counterexample)
+        yield f'<p class="pr-evidence">{escape(example[0].upper() + example[1:])}.</p>'
+    if diagnosis.hint:
+        yield f"<p>Hint: {escape(diagnosis.hint)}.</p>"
+    if diagnosis.suggestion:
+        mended = mathml(diagnosis.suggestion.replace("&", " "))
+        source = f"<code>{escape(diagnosis.suggestion)}</code>"
+        yield f"<details><summary>Show the mended line</summary><p>{mended}</p><p>{source}</p></details>"
