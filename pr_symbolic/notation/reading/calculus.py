@@ -9,7 +9,7 @@ from ...tree import nodes as n
 from ...tree.scope import all_keys, differentiated, fresh
 from . import abstract
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, is_transposed, items, lone, spell, split, term_end
-from .binders import letter_of, mentions
+from .binders import mentions
 from .building import Span, extent
 from .errors import MAX_DEPTH, ReadError, too_deep
 from .scripts import scripted, sole_variable
@@ -235,9 +235,8 @@ def _symbol(r: Reading, atoms: Atoms) -> n.Symbol:
 
 def integral(r: Reading, atom: Atom, row: Row) -> n.Node:
     atoms = row.atoms
-    stop = next((at for at in range(row.at, len(atoms)) if atoms[at].kind in SEPARATORS), len(atoms))
-    at = _differential(atoms, row.at, stop)
-    if at == row.at and at + 2 < stop and atoms[at + 2].kind not in ("sign", "times"):
+    at = _differential(atoms, row.at)
+    if at == row.at and at + 2 < len(atoms) and atoms[at + 2].kind not in ("sign", "times", *SEPARATORS):
         name, row.at = atoms[at + 1], at + 2
         inside = row.take_until(term_end(atoms, row.at))
     elif at is not None:
@@ -263,10 +262,12 @@ def _is_differential(atoms: Atoms, at: int) -> bool:
     return atoms[at].text == "d" and atoms[at].is_plain and at + 1 < len(atoms) and atoms[at + 1].kind == "letter"
 
 
-def _differential(atoms: Atoms, start: int, stop: int) -> int | None:
+def _differential(atoms: Atoms, start: int) -> int | None:
     """Where this integral's `dx` is, past those of the integrals inside it."""
     inner = 0
-    for at in range(start, stop):
+    for at in range(start, len(atoms)):
+        if atoms[at].kind in SEPARATORS:
+            break
         if atoms[at].text == "int" and atoms[at].kind == "big":
             inner += 1
         elif _is_differential(atoms, at) and not _is_differential(atoms, at + 1):
@@ -281,7 +282,7 @@ def _differential_above(term: Atoms) -> tuple[Atom, Atoms]:
     for position, atom in enumerate(term):
         if atom.kind == "frac" or atom.is_group("{"):
             top = atom.inside
-            if (at := _differential(top, 0, len(top))) is not None:
+            if (at := _differential(top, 0)) is not None:
                 rest = [*top[:at], *top[at + 2 :]] or [Atom("number", "1", atom.start, atom.start)]
                 return top[at + 1], [*term[:position], atom.but(parts=(rest, *atom.parts[1:])), *term[position + 1 :]]
     raise Unsupported("this integral does not say its variable")
@@ -289,7 +290,7 @@ def _differential_above(term: Atoms) -> tuple[Atom, Atoms]:
 
 def limit(r: Reading, atom: Atom, row: Row) -> n.Node:
     sides, arrows = split(atom.sub, ("relation",))
-    if len(sides) != 2 or not sides[1] or not letter_of(sides[0][-1:]):
+    if len(sides) != 2 or not sides[1]:
         raise Unsupported(f"the limit {spell(atom.sub)} is not understood")
     target = list(sides[1])
     mark = {r"\downarrow": "+", r"\uparrow": "-"}.get(arrows[0].text, "")
@@ -303,7 +304,7 @@ def limit(r: Reading, atom: Atom, row: Row) -> n.Node:
         terms = [r.signed(row)]
         while (after := row.peek()) and after.kind == "sign":
             later = row.atoms[row.at : term_end(row.atoms, row.at + 1)]
-            if any(inner.text == "lim" for inner in later) or not mentions(later, variable.name):
+            if any(inner.text == "lim" for inner in later) or not mentions(later, sides[0][0].text):
                 break
             terms.append(r.signed(row))
     body = n.Add(tuple(terms), span=extent(terms)) if len(terms) > 1 else terms[0]

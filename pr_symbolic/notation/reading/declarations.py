@@ -212,18 +212,27 @@ def foresee(knowledge: Knowledge, atoms: Atoms) -> None:
     """Notes the shapes that a text will declare, so that the order of the givens does not matter."""
     atoms = [atom for atom in without_quantifiers(atoms, []) if atom.kind != "prose"]
     for piece in statements.clauses(trimmed(atoms)):
-        if len(piece) == 3 and piece[1].text == r"\in" and piece[0].kind == "letter":
-            r = Reading(knowledge)
-            space = space_of(r, piece[2:])
-            if space and (symbol := head(r, piece[0], space.shape)).key not in knowledge.symbols:
-                knowledge.shape(symbol)
+        r = Reading(knowledge)
+        space = space_of(r, piece[2:]) if len(piece) == 3 and piece[1].text == r"\in" else None
+        if not space or _declares_unit(knowledge, piece[:1], space.shape) or piece[0].kind != "letter":
+            continue
+        if (symbol := head(r, piece[0], space.shape)).key not in knowledge.symbols:
+            knowledge.shape(symbol)
+
+
+def _declares_unit(knowledge: Knowledge, left: Atoms, shape: Shape) -> bool:
+    """Whether this gives the size of the vector of ones or of the identity, which stay what they are."""
+    name = left[0].text if len(left) == 1 else ""
+    if shape == SCALAR or not ((name == "1" and shape.is_vector) or (name == "I" and shape.is_square)):
+        return False
+    knowledge.units[name] = shape.rows
+    knowledge.count(shape.rows)
+    return True
 
 
 def _membership(r: Reading, left: Atoms, right: Atoms) -> list[Given] | None:
     knowledge, space = r.knowledge, space_of(r, right)
-    if space and lone(left, "number") == "1" and space.shape.is_vector:
-        knowledge.ones = space.shape.rows
-        knowledge.count(knowledge.ones)
+    if space and _declares_unit(knowledge, left, space.shape):
         return []
     if space and len(left) == 2 and left[1].is_group("("):
         return _function(r, left[0], right)
@@ -232,8 +241,6 @@ def _membership(r: Reading, left: Atoms, right: Atoms) -> list[Given] | None:
     if len(left) != 1 or left[0].kind != "letter":
         return None
     if space:
-        if left[0].text == "I" and space.shape.is_square and space.shape != SCALAR:
-            return []
         symbol = head(r, left[0], space.shape)
         found: list[Given] = [Declaration(symbol, space.domain)]
         facts = [n.Relation(space.bound, symbol, ZERO)] if space.bound else []

@@ -3,6 +3,7 @@
 from ...tree import OverBudget, PrSymbolicError
 
 MAX_LENGTH = 20_000
+MAX_TOKENS = 6_000
 MAX_DEPTH = 50
 MAX_DIGITS = 1_000
 

@@ -41,7 +41,8 @@ class Knowledge:
         self.functions: dict[Key, Symbol] = {}  # Declared as in f: R^n -> R, without a definition.
         self.laws: dict[Key, Law] = {}
         self.invented: dict[Slot | str, Node] = {}  # The sizes that sums without limits run to.
-        self.ones: Node | None = None  # The size that the vector of ones last had.
+        self.units: dict[str, Node] = {}  # The declared sizes of 1 and of I.
+        self.last_unit: Node | None = None  # The size that either last had.
         self.inferred: list[str] = []
         self._implied: dict[Key, Declaration] = {}
         self._items: list[Given] = []

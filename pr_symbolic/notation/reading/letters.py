@@ -124,7 +124,7 @@ def _identity(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     bracketed = after and after.is_group("(", "[", r"\{") and has(after.inside, "relation") and not atom.sub
     if bracketed or any(inner.kind == "relation" for inner in walk(atom.sub)):
         return indicator(r, atom, row)
-    matrices = atom.font or knowledge.usage.transposes or knowledge.sizes()
+    matrices = atom.font or knowledge.usage.transposes or knowledge.units or knowledge.sizes()
     if not matrices or (after and after.is_group("(") and has(after.inside, *SEPARATORS)):
         return None
     if delta := _delta(r, atom, row):

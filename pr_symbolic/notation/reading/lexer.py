@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from ...tree import OverBudget, Unsupported
 from .atoms import SPACED, THIN, TOUCHING, WIDE, Atom
-from .errors import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, ReadError, too_deep
+from .errors import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, MAX_TOKENS, ReadError, too_deep
 from .vocabulary import COMBINING, EMBEDDED, NEED_BRACKET, PHRASES, SHORT_GREEK, TOKENS, WORDS
 
 _LATIN = "A-Za-zＡ-Ｚａ-ｚℎ\U0001d400-\U0001d537\U0001d56c-\U0001d6a3"
@@ -30,6 +30,8 @@ def tokenize(text: str, names: Collection[str] = ()) -> list[Atom]:
         raise OverBudget(f"the formula is longer than {MAX_LENGTH:,} characters")
     lexer = _Lexer(text, names)
     lexer.scan(0, len(text))
+    if len(lexer.tokens) > MAX_TOKENS:
+        raise OverBudget(f"the formula has more than {MAX_TOKENS:,} tokens")
     return lexer.tokens
 
 

@@ -59,7 +59,7 @@ def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
     if text == "1" and atom.font in (*BOLD, r"\mathbb"):
         if has(atom.sub, "relation") or (len(atom.sub) == 1 and atom.sub[0].kind == "group"):
             return letters.indicator(r, atom, row)
-        size = letters.size_of(r, atom.sub) if atom.sub else r.sizes.unknown()
+        size = letters.size_of(r, atom.sub) if atom.sub else r.knowledge.units.get("1") or r.sizes.unknown()
         node = n.Ones(size, span=place, style="sized" if atom.sub else "")
     elif atom.sub and text != "0":
         if text == "1" and any(inner.kind == "relation" for inner in walk(atom.sub)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, cast
@@ -15,17 +14,9 @@ from .expressions import Reading
 from .knowledge import Knowledge
 from .remarks import clean, trimmed
 from .structure import layout
-from .vocabulary import EMBEDDED, SHORT_GREEK, WORDS
+from .words import names_in
 
 Arrow = Literal["", "implies", "iff", "implied"]
-
-_WORD = r"(?<![\\A-Za-z])[A-Za-z]{2,}(?![A-Za-z])"
-_CALLED = r"(?<![\\A-Za-z_^])([A-Za-z]{3,})\("
-_DECLARED = r"\s*((?:[A-Za-z]+\s*,\s*)*[A-Za-z]+)\s*(?:\([^()]*\)\s*)?(?::=|≔|\\triangleq|\\coloneqq|\\in\b|∈|\\sim\b)"
-_BOUNDED = (
-    r"\s*(?:[\d.]+\s*(?:<=?|\\leq?\b|≤)\s*)?((?:[A-Za-z]+\s*,\s*)*[A-Za-z]+)\s*"
-    r"(?:(?:[<>]=?|\\[lg]eq?(?![a-z])|[≤≥])\s*[\d.]+\s*)?$"
-)
 
 
 class Clause(NamedTuple):
@@ -68,7 +59,7 @@ class Reader:
         """Looks ahead, to learn which subscripts are indices, their ranges, and the shapes to come. Never raises."""
         knowledge = self._knowledge
         new = [text for text in dict.fromkeys(texts) if text not in knowledge.texts and len(text) <= MAX_LENGTH]
-        self._learn_names(new)
+        knowledge.names |= names_in(new, knowledge.usage.values)
         for text in new:
             with suppress(PrSymbolicError):
                 atoms = layout(text, knowledge.names)
@@ -79,39 +70,6 @@ class Reader:
             if (r"\in" in text or "∈" in text) and text in knowledge.texts:
                 with suppress(PrSymbolicError):
                     declarations.foresee(knowledge, knowledge.texts[text])
-
-    def _learn_names(self, texts: list[str]) -> None:
-        """A run of letters is one name if it is declared or defined, or bounded alone and looks like a name."""
-        names: set[str] = set()
-        for text in texts:
-            if not re.search(_WORD, text):
-                continue
-            if found := re.match(_DECLARED, text):
-                names.update(re.findall(_WORD, found[1]))
-            elif (found := re.match(_BOUNDED, text)) and re.search(r"\d", text):
-                names.update(word for word in re.findall(_WORD, found[1]) if not self._is_product(word, texts))
-            names.update(word for word in re.findall(_CALLED, text) if self._is_function_name(word, texts))
-            names.update(word for word in SHORT_GREEK if word in text and self._is_greek(word, texts))
-            names.update(re.findall(r"\\(?:text|mathrm|mathit)\{([A-Z]{2,})\}", text))
-        if names := {name for name in names if name not in WORDS} - self._knowledge.names:
-            self._knowledge.names |= names
-
-    def _is_product(self, word: str, texts: list[str]) -> bool:
-        """`ab > 0` bounds a product if `a` or `b` is used apart."""
-        known = self._knowledge
-        everything = re.sub(r"\\[A-Za-z]+", " ", " ".join(texts))
-        apart = {*re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", everything), *known.usage.values}
-        apart.update(name for name, _ in known.symbols)
-        return all(letter in apart for letter in word) or (
-            len(word) == 2 and word.islower() and word not in SHORT_GREEK
-        )
-
-    def _is_function_name(self, word: str, texts: list[str]) -> bool:
-        """`solve(x)` is no product, though `abc(x + 1)` and `xlog(x)` are."""
-        return bool(re.search("[eiou]", word)) and not re.search(EMBEDDED, word) and not self._is_product(word, texts)
-
-    def _is_greek(self, word: str, texts: list[str]) -> bool:
-        return any(word in re.findall(_WORD, text) for text in texts) and not self._is_product(word, texts)
 
     def _atoms(self, text: str) -> Atoms:
         if text not in self._knowledge.texts:

@@ -42,10 +42,11 @@ class Sizes:
 
         def fill(part: n.Node) -> n.Node:
             if isinstance(part, n.Identity | n.Ones) and part.size in self._values:
-                part = part.replace(size=self._settled(part.size, part, knowledge))
-                knowledge.ones = part.size if isinstance(part, n.Ones) else knowledge.ones
+                part = part.replace(size=self._settled(part.size, part, node, knowledge))
+                knowledge.last_unit = knowledge.last_unit if part.size == n.ONE else part.size
             elif isinstance(part, n.Opaque | n.Symbol) and not self._values.keys().isdisjoint(part.declared):
-                part = part.replace(declared=n.Shape(*(self._settled(size, part, knowledge) for size in part.declared)))
+                sizes = (self._settled(size, part, node, knowledge) for size in part.declared)
+                part = part.replace(declared=n.Shape(*sizes))
                 if isinstance(part, n.Symbol) and part.key in self._functions:
                     knowledge.shape(part)
                     knowledge.functions[part.key] = part
@@ -54,24 +55,14 @@ class Sizes:
 
         return fill(node)
 
-    def _settled(self, size: n.Node, owner: n.Node, knowledge: Knowledge) -> n.Node:
+    def _settled(self, size: n.Node, owner: n.Node, whole: n.Node, knowledge: Knowledge) -> n.Node:
         if (size := self._find(size)) in self._values:
-            self._values[size] = self._default(owner, knowledge)
+            self._values[size] = _unconstrained(owner, whole, knowledge)
         return self._find(size)
 
     def agree(self, one: n.Shape, other: n.Shape) -> None:
         self._unify(one.rows, other.rows)
         self._unify(one.columns, other.columns)
-
-    @staticmethod
-    def _default(node: n.Node, knowledge: Knowledge) -> n.Node:
-        if isinstance(node, n.Ones) and knowledge.ones:
-            return knowledge.ones
-        if (sizes := knowledge.sizes()) and not isinstance(node, n.Symbol):
-            return sizes[0]
-        if _UNKNOWN not in knowledge.invented:
-            knowledge.invented[_UNKNOWN] = knowledge.new_size("rows")
-        return knowledge.invented[_UNKNOWN]
 
     def _find(self, size: n.Node) -> n.Node:
         while (value := self._values.get(size)) is not None:
@@ -80,10 +71,10 @@ class Sizes:
 
     def _unify(self, one: n.Node, other: n.Node) -> None:
         one, other = self._find(one), self._find(other)
-        if one in self._values and one != other:
-            self._values[one] = other
-        elif other in self._values and one != other:
+        if other in self._values and one != other:
             self._values[other] = one
+        elif one in self._values and one != other:
+            self._values[one] = other
 
     def _infer(self, node: n.Node) -> n.Shape:
         if id(node) not in self._seen:
@@ -140,3 +131,27 @@ class Sizes:
             if shape.columns == n.ONE and rows:
                 del chain[rows.pop() :]
         return n.Shape(chain[0].rows, chain[-1].columns) if chain else n.SCALAR
+
+
+def _unconstrained(owner: n.Node, whole: n.Node, knowledge: Knowledge) -> n.Node:
+    """The size of an `owner` that no shape in the `whole` formula settles."""
+    if not isinstance(owner, n.Symbol):
+        divisors = [part.denominator for part in whole.walk() if isinstance(part, n.Div)]
+        counts = [
+            symbol.replace(span=None)
+            for symbol in (*divisors, *whole.free.values())
+            if isinstance(symbol, n.Symbol) and _may_count(symbol, knowledge)
+        ]
+        declared = [knowledge.units.get("I" if isinstance(owner, n.Identity) else "1"), *knowledge.units.values()]
+        if size := next(filter(None, (*declared, *counts, knowledge.last_unit, *knowledge.sizes())), None):
+            knowledge.count(size)
+            return size
+    if _UNKNOWN not in knowledge.invented:
+        knowledge.invented[_UNKNOWN] = knowledge.new_size("rows")
+    return knowledge.invented[_UNKNOWN]
+
+
+def _may_count(symbol: n.Symbol, knowledge: Knowledge) -> bool:
+    if knowledge.domains.get(symbol.key) in ("size", "natural"):
+        return not symbol.indices
+    return symbol.key in (("n", 0), ("N", 0), ("m", 0)) and symbol.key not in knowledge.symbols

@@ -35,6 +35,8 @@ class Usage:
     def __init__(self) -> None:
         self.families: set[Key] = set()
         self.runs: list[Run] = []
+        self._new_runs: list[Run] = []
+        self._distinct: set[object] = set()
         self.indices: set[str] = set()  # Letters that are bound somewhere.
         self.loose: set[str] = set()  # Letters that are a free subscript somewhere.
         self.limits: set[str] = set()  # Letters in the limit of a sum.
@@ -78,7 +80,7 @@ class Usage:
         quantifiers: list[Quantifier] = []
         atoms = without_quantifiers(atoms, quantifiers)
         bound = {each.letter: Run(each.letter, [], each.ends) for each in quantifiers if each.is_index}
-        self.runs += bound.values()
+        self._new_runs += bound.values()
         for at, atom in enumerate(atoms):
             if atom.kind == "relation" and at:
                 if atom.text == ":=" and atoms[0].kind == "letter" and at <= 2:
@@ -88,17 +90,24 @@ class Usage:
         self._list(atoms, bound, False)
 
     def settle(self) -> None:
-        """A free index of one family is an index of every symbol that it subscripts in the same formula."""
+        """Takes in what has been scanned."""
+        # A free index of one family is an index of every symbol that it subscripts in the same formula.
         for uses in self._free:
             shared = {letter for key, letters in uses if key in self.families for letter in letters}
             shared = (shared & (INDEX_LETTERS | self.indices)) - self.limits
             self.families.update(key for key, letters in uses if shared.intersection(letters))
-        self._free = []
+        for run in self._new_runs:
+            limits = [spell(limit) for limit in run.limits or () if not isinstance(limit, Node)]
+            identity = run.letter, frozenset(run.slots), run.summed, run.bare, *limits
+            if identity not in self._distinct:
+                self._distinct.add(identity)
+                self.runs.append(run._replace(slots=list(dict.fromkeys(run.slots))))
+        self._free, self._new_runs = [], []
 
     def _definition(self, head: Atom, body: Atoms) -> dict[str, Run]:
         letters = defined_indices(head, body)
         runs = {letter: Run(letter, [], None, summed=False) for letter in letters}
-        self.runs += runs.values()
+        self._new_runs += runs.values()
         return runs
 
     def _declaration(self, before: Atoms) -> None:
@@ -159,7 +168,7 @@ class Usage:
             if numbers and len(pieces) > 1:
                 last = next((piece for text, piece in pieces.items() if not text.isdigit()), None)
                 self.families.add(slot[:2])
-                self.runs.append(Run("", [slot], (pieces[min(numbers)], last) if last else None))
+                self._new_runs.append(Run("", [slot], (pieces[min(numbers)], last) if last else None))
                 self.limits.update(atom.text for atom in last or () if atom.kind == "letter")
 
     def _bind(self, binder: Binder, bound: dict[str, Run]) -> Run:
@@ -168,7 +177,7 @@ class Usage:
         fixed = binder.upper and not any(letter in bound and bound[letter].summed for letter in letters)
         limits = (binder.lower, binder.upper) if fixed and not any(binder.strict) else None
         run = Run(binder.letter, [], limits, bare=not binder.upper)
-        self.runs.append(run)
+        self._new_runs.append(run)
         self.indices.add(binder.letter)
         if binder.collection:
             name, number = binder.collection.text, lone(binder.collection.sub, "number")
