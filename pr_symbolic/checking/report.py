@@ -151,3 +151,8 @@ class Report:
     @property
     def first_wrong(self) -> int | None:
         return next((line.number for line in self.lines if line.verdict is Verdict.WRONG), None)
+
+    def _repr_html_(self) -> str:
+        from .. import report_html
+
+        return report_html(self)

@@ -176,26 +176,26 @@ class Working:
 
     def _equivalence(self, statement: t.Node, before: Earlier, base: t.Givens, span: Span, both_ways: bool) -> Link:
         """Compares a line with the one before, which is not assumed."""
-        directions = [
-            (before.premise, statement, f"line {before.line} has solutions that this has not"),
-            (
-                self.reader.premise(statement),
-                before.premise.statement,
-                f"this has solutions that line {before.line} has not",
-            ),
-        ]
-        judgements = []
-        for premise, claim, complaint in directions if both_ways else directions[1:]:
-            kernel = Kernel(base.plus(premise))
-            judgements.append(kernel.judge(claim, explain=False))
-            if judgements[-1].verdict is Verdict.WRONG:
+        line, earlier = self.reader.premise(statement), before.premise.statement
+        lost = f"line {before.line} has solutions that this has not"
+        gained = f"this has solutions that line {before.line} has not"
+        directions = [(before.premise, statement, lost)] if both_ways else []
+        directions.append((line, earlier, gained))
+        judgements: list[Judgement] = []
+        for premise, claim, complaint in directions:
+            judgement, kernel = Kernel(base).implies(premise, claim)
+            judgements.append(judgement)
+            if claim is earlier:
+                undefined = f"this has solutions at which line {before.line} is not defined"
+                directions += [(line, each, undefined) for each in _domain(statement, judgement.conditions)]
+            if judgement.verdict is Verdict.WRONG:
                 right = self._history.right[-1] if before.slip and self._history.right else None
                 if (
                     right
                     and (back := self._equivalence(statement, right, self._base(right), span, both_ways)).verdict.passed
                 ):
                     return replace(back, message=f"this returns to line {right.line}")
-                link = self._link(statement, claim, kernel, judgements[-1], span)
+                link = self._link(statement, claim, kernel, judgement, span)
                 return replace(link, message=complaint) if link.diagnose and not link.judgement.clash else link
         judgement = combined(judgements)
         link = Link(statement, judgement, span, statement, judgement.reason)
@@ -267,6 +267,20 @@ def _right_side(statement: t.Node) -> t.Node:
         case t.Or(parts) if isinstance(first := parts_of(parts[0])[0], t.Relation):
             return first.left
     return statement
+
+
+def _domain(statement: t.Node, conditions: tuple[t.Node, ...]) -> list[t.Node]:
+    """The conditions of the line before that the solutions for a single unknown must meet.
+
+    A divisor is taken not to vanish, until the line states the roots themselves.
+    """
+    roots = statement.parts if isinstance(statement, t.Or) else (statement,)
+    solved = all(
+        isinstance(r, t.Relation) and r.operator == "=" and isinstance(r.left, t.Symbol) and not r.right.free
+        for r in roots
+    )
+    needed = (each for each in conditions if solved or not (isinstance(each, t.Relation) and each.operator == "!="))
+    return [each for each in needed if len(statement.free) == 1 and each.free.keys() == statement.free.keys()]
 
 
 def _fits(node: t.Node) -> bool:

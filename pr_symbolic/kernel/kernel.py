@@ -50,6 +50,14 @@ class Kernel:
     def assuming(self, *premises: t.Premise) -> Kernel:
         return Kernel(self.givens.plus(*premises))
 
+    def implies(self, premise: t.Premise, claim: t.Node) -> tuple[Judgement, Kernel]:
+        """Judges `claim` under one more premise, and gives the kernel that did. An impossible one implies anything."""
+        under = self.assuming(premise)
+        judgement = under.judge(claim, explain=False)
+        if judgement.reason == _CONTRADICTION and not self.objection():
+            return Judgement(Verdict.PROVED), under
+        return judgement, under
+
     def objection(self) -> str:
         """Why the givens cannot be worked from, or nothing."""
         try:
@@ -133,6 +141,8 @@ class Kernel:
     def _refuted(self, claim: t.Node, found: Finding, explain: bool) -> Judgement:
         """The value of a limit or an improper integral is an estimate, so a closed form must fail at the same point."""
         assert found.point is not None
+        if self.objection() == _CONTRADICTION:
+            return Judgement(Verdict.UNDECIDED, reason=_CONTRADICTION)
         if not found.rigorous:
             exact = self._closed_form(claim)
             if any(map(is_analytic, exact.walk())) or self.refuter.holds_at(exact, found.point) is not False:

@@ -73,7 +73,7 @@ def _exponent_constant(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement
 def _slope(node: t.Node, variable: t.Symbol) -> t.Node:
     """The derivative of a sum of constant multiples of antiderivatives and other terms."""
     if not any(map(_is_antiderivative, node.walk())):
-        return t.Derivative(node, variable, style="d-operator")
+        return t.Derivative(node, variable, style="partial-operator")
     match node:
         case t.Integral(body, inner, None) if inner == variable and not is_loose(body):
             return body

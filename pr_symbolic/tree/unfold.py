@@ -141,7 +141,7 @@ class Unfolder:
             inner = self._holding(moved)(node)
             return n.At(inner, general, self(general))
         body = self(node.body)
-        if moved.key not in body.free and isinstance(body, n.Symbol) and not node.style.endswith("operator"):
+        if moved.key not in body.free and isinstance(body, n.Symbol) and _may_depend(body, node.style):
             # dy/dx says that y depends on x, which a premise y = ... may spell out.
             stated = self._stated_value(body)
             if stated is None or moved.key not in stated.free:
@@ -168,6 +168,11 @@ class Unfolder:
                 case n.Relation("=", left, right) if left == symbol and symbol.key not in right.free:
                     return self(right)
         return None
+
+
+def _may_depend(symbol: n.Symbol, style: str) -> bool:
+    """After d/dx, a lone `c` is a constant and a lone `y` is not. In dc/dx any symbol is a function."""
+    return style != "partial-operator" and (style != "d-operator" or symbol.name in tuple("fghuvyz"))
 
 
 def _indices(taken: set[n.Key]) -> tuple[n.Symbol, n.Symbol]:

@@ -37,6 +37,12 @@ def summary(lines, given):
         (["x > 0"], [r"x + \frac1x \ge 2", r"\iff x^2 + 1 \ge 2x"], "ok ok"),
         (["x + y = 3", "y = 1"], ["x + y = 3", r"\iff x = 2"], "ok ok"),
         (["x^2 - 4x + 1 = 0"], [r"x = \frac{4 \pm \sqrt{12}}{2}", r"= 2 \pm \sqrt{3}"], "ok ok"),
+        ([r"\ln x + \ln(x - 3) = \ln 4"], [r"\ln x + \ln(x - 3) = \ln 4", r"\iff x(x - 3) = 4"], "ok wrong"),
+        ([r"\ln x = 2"], [r"\ln x = 2", r"\iff x = e^2"], "ok ok"),
+        ([r"\frac{x^2 - 4}{x - 2} = 0"], [r"\frac{x^2 - 4}{x - 2} = 0", r"\iff x = \pm 2"], "ok wrong"),
+        ([r"\frac{a}{x} = b"], [r"\frac{a}{x} = b", r"\iff a = bx"], "ok ok"),
+        (["x + 1 = x"], ["x + 1 = x", r"\iff 1 = 0"], "undecided ok"),
+        (["x + 1 = x"], ["y = 3"], "undecided"),
         # Conditions.
         (["ax = ab"], ["x = b"], "wrong"),
         (["ax = ab"], [r"x = \frac{ab}{a}", "x = b"], "ok ok"),

@@ -48,10 +48,8 @@ class Reasoner:
             return True
         if Sign.ZERO not in fact.sign:
             return False
-        # Two cases may pinch a value to zero from either side.
-        return self.equations.is_zero(fact.poly) or (
-            self.splits > 0 and signs.sign(self.algebra, fact.poly) == Sign.ZERO
-        )
+        # Inequalities may pinch a value to zero from either side.
+        return self.equations.is_zero(fact.poly) or signs.sign(self.algebra, fact.poly) == Sign.ZERO
 
     def _closed(self, cases: Cases) -> bool:
         """Free of variable indices, so that it is one statement that can be denied or split on."""
