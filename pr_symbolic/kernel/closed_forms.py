@@ -66,33 +66,40 @@ def _by_sympy(node: t.Node, positive: Positive) -> t.Node:
 
 
 def _integral(body: Any, x: Any, lower: Any, upper: Any) -> Any:
-    import sympy
-
-    if (lower, upper) == (-sympy.oo, sympy.oo) and (value := _gaussian(body, x)) is not None:
-        return value
-    if body.has(sympy.Abs, sympy.Max, sympy.Min):
-        body = body.rewrite(sympy.Piecewise)
-    return sympy.integrate(body, (x, lower, upper))
-
-
-def _gaussian(body: Any, x: Any) -> Any:
-    """A polynomial times exp(ax² + bx + c) over the line, from the normal law's moments. SymPy is slow at these."""
+    """A polynomial times an exponential is most of what a course integrates, and SymPy is slow at it."""
     import sympy
 
     factors = sympy.Mul.make_args(body)
     exponent = sympy.Add(*(f.args[0] for f in factors if isinstance(f, sympy.exp))).as_poly(x)
     weight = sympy.Mul(*(f for f in factors if not isinstance(f, sympy.exp))).as_poly(x)
-    if exponent is None or weight is None or exponent.degree() != 2:
-        return None
-    a, b, c = exponent.all_coeffs()
-    if not sympy.factor(a).is_negative:
-        return None
-    mean, variance = -b / (2 * a), -1 / (2 * a)
+    if exponent is not None and weight is not None and exponent.degree() <= 2:
+        a, b, c = (exponent.nth(k) for k in (2, 1, 0))
+        if (lower, upper) == (-sympy.oo, sympy.oo) and sympy.factor(a).is_negative:
+            return _gaussian(weight, -b / (2 * a), -1 / (2 * a)) * sympy.exp(c - b**2 / (4 * a))
+        ends = [end for end in (lower, upper) if end.is_infinite]
+        if a == 0 and all((b * end).is_extended_negative for end in ends):
+            primitive = (weight.integrate().as_expr() if b == 0 else _by_parts(weight, b)) * sympy.exp(b * x + c)
+            return sympy.Add(
+                *(way * primitive.subs(x, end) for way, end in ((1, upper), (-1, lower)) if end not in ends)
+            )
+    if body.has(sympy.Abs, sympy.Max, sympy.Min):
+        body = body.rewrite(sympy.Piecewise)
+    return sympy.integrate(body, (x, lower, upper))
+
+
+def _by_parts(weight: Any, rate: Any) -> Any:
+    """The polynomial q with (q e^{rate x})' = weight e^{rate x}."""
+    return 0 if weight.is_zero else (weight.as_expr() - _by_parts(weight.diff(), rate)) / rate
+
+
+def _gaussian(weight: Any, mean: Any, variance: Any) -> Any:
+    """The integral of weight(x) exp(−(x − mean)² / 2 variance) over the line."""
+    import sympy
+
     moments = [sympy.S.One, mean]
     for k in range(1, weight.degree()):
         moments.append(mean * moments[k] + k * variance * moments[k - 1])
-    expected = sympy.Add(*(coefficient * moments[k] for (k,), coefficient in weight.terms()))
-    return sympy.sqrt(2 * sympy.pi * variance) * sympy.exp(c + b * mean / 2) * expected
+    return sympy.sqrt(2 * sympy.pi * variance) * sympy.Add(*(c * moments[k] for (k,), c in weight.terms()))
 
 
 def _counted(work: Callable[[], Any]) -> Any:

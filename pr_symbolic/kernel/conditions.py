@@ -52,6 +52,8 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
             inner = _walk(body, integers | {row.key, column.key}, moving, set())
             yield from (_ranged(_ranged(condition, column, columns), row, rows) for condition in inner)
         case t.Integral(body, variable) | t.Limit(body, variable):
+            for end in node.children[2:]:
+                yield from _walk(end, integers, moving, seen)
             yield from (
                 each for each in _walk(body, integers, moving, set()) if variable.key not in each.statement.free
             )

@@ -48,6 +48,11 @@ def _lemmas(lower: Lowering, node: t.Node, value: Poly) -> list[Fact]:
 
 def definiteness(lower: Lowering, node: t.Node) -> Sign:
     """The signs of the eigenvalues of a matrix that is sure to be symmetric, and `ANY` for every other."""
+    written = _written(lower, node)
+    return written & signs.sign(lower.algebra, lower(node)) if written.bit_count() > 1 and node.is_scalar else written
+
+
+def _written(lower: Lowering, node: t.Node) -> Sign:
     if node == t.ZERO:
         return Sign.ZERO
     if (given := _given(lower, node)) != Sign.ANY:
@@ -89,7 +94,7 @@ def definiteness(lower: Lowering, node: t.Node) -> Sign:
             matrix = lower.square(node)
             diagonal = signs.sign(lower.algebra, matrix.at(lower.algebra, matrix.row, matrix.row))
             return Sign.ANY if diagonal == Sign.NONZERO else diagonal
-    return signs.sign(lower.algebra, lower(node)) if node.is_scalar else Sign.ANY
+    return Sign.ANY
 
 
 def _chain(lower: Lowering, chain: tuple[t.Node, ...]) -> Sign:
