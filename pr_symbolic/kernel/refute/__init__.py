@@ -2,6 +2,7 @@
 
 from .examples import Example
 from .points import Point
-from .refuter import Finding, Refuter
+from .refuter import Refuter
+from .search import Finding
 
 __all__ = ["Example", "Finding", "Point", "Refuter"]

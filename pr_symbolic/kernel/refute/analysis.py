@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, reduce
 from itertools import pairwise
 from math import comb
@@ -103,7 +104,9 @@ def integrate(
     cuts = _cuts(branch, plain(lower), plain(upper)) if branch else []
     if not cuts and not (_is_finite(lower) or _is_finite(upper)):
         cuts = [0]
-    pieces = [_piece(evaluator, function, a, b) for a, b in pairwise([lower, *cuts, upper])]
+    # The nodes come closer to the ends than the working precision could tell.
+    with ctx.workprec(2 * WORKING):
+        pieces = [_piece(evaluator, function, a, b) for a, b in pairwise([lower, *cuts, upper])]
     if cuts and any(isinstance(x, Dual) for piece in pieces for x in entries_of(piece)):
         # A jump that moves adds a term to the derivative, which fixed cuts would miss.
         for cut in cuts:
@@ -169,8 +172,7 @@ def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Qua
             nodes, quiet = _nodes(level, finite, side), 0
             for k, (offset, weight) in enumerate(nodes[: int(reach[side] * 2**level) + 1 if level else None]):
                 evaluator.meter.spend(8 * evaluator.weight)
-                with ctx.workprec(2 * WORKING):
-                    value = function(start + direction * offset)
+                value = function(start + direction * offset)
                 term = scaled(value, weight)
                 total, size = plus(total, term), magnitude(term)
                 mass += size
@@ -179,21 +181,40 @@ def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Qua
                     if finite and k > 4 and not magnitude(value) < mass * 1000:
                         evaluator.rigorous = False
                     if quiet and k > (4 if finite else 5):
-                        reach[side] = (k + 1) / 2
+                        reach[side] = (k + 2 - quiet + (side < 0)) / 2
                         break
             if level == 0 and not quiet and not mass.is_zero():
                 raise Unknown
         estimate = scaled(total, length * fmpq(1, 2 << level))
         scale = mass * magnitude(length) / (2 << level)
         if level > 1 and (error := _distance(estimate, previous)) <= scale * _SETTLED:
+            if finite and not _is_tame(evaluator, function, lower, upper, scale):
+                raise Unknown
             evaluator.rigorous &= finite
             return widened(estimate, error + scale * _NEGLIGIBLE * 1024)
         previous = estimate
     raise Unknown
 
 
+def _is_tame(evaluator: Evaluator, function: Function, lower: Quantity, upper: Quantity, scale: arb) -> bool:
+    """No peak can hide between the nodes, for the slope is moderate over whole intervals, away from the very ends."""
+    start, length, level = plain(lower), plain(upper) - plain(lower), evaluator.new_level()
+    cuts = (fmpq(1, 1000), fmpq(1, 100), fmpq(1, 30), *(fmpq(k, 16) for k in range(1, 9)))
+    spans = [span for a, b in pairwise(cuts) for span in ((a, b), (1 - b, 1 - a))]
+
+    def is_moderate(a: fmpq, b: fmpq, depth: int) -> bool:
+        with suppress(NoValue):
+            value = function(Dual(level, start + length * arb(a).union(arb(b)), {0: length * (b - a)}))
+            if magnitude(value) * magnitude(length) <= 1000 * scale:
+                return True
+        return depth > 0 and is_moderate(a, (a + b) / 2, depth - 1) and is_moderate((a + b) / 2, b, depth - 1)
+
+    # An inner integral is left to the outer one's estimate: testing each would cost as much again.
+    return bool(evaluator.scope) or all(is_moderate(a, b, 3) for a, b in spans)
+
+
 def limit(evaluator: Evaluator, node: t.Limit) -> Quantity:
-    """Undefined where there is no finite limit."""
+    """Undefined where the two sides differ. A side on which the body is undefined is left out."""
     if not node.variable.is_scalar:
         raise Unsupported("a limit in a vector cannot be evaluated")
     evaluator.estimated, evaluator.rigorous = True, False
@@ -204,7 +225,7 @@ def limit(evaluator: Evaluator, node: t.Limit) -> Quantity:
     with ctx.workprec(2 * PRECISE):
         if side := infinite(node.point):
             if any(isinstance(part, t.Fold) and node.variable.key in part.upper.free for part in parts(node.body)):
-                return _extrapolated([function(side * n) for n in range(1, 41)], ratio_test=False)
+                return _extrapolated([function(side * n) for n in range(1, 41)])
             return _approach(evaluator, lambda n: function(side * n))
         centre, found = evaluator.value(node.point), []
         for side in {"": (1, -1), "+": (1,), "-": (-1,)}[node.side]:
@@ -225,8 +246,10 @@ def _approach(evaluator: Evaluator, sequence: Function) -> Quantity:
     before, after = _distance(first, second), _distance(second, third)
     if after <= before * 2.0**-12 or after < magnitude(third) * 2.0**-200 or after < 2.0**-400:
         return widened(third, 2 * after)
-    if after > before * 1000 and is_nonzero(plain(entries_of(third)[0])):
-        raise Undefined
+    if after > before * 1000 and not isinstance(third, Lifted | Grid) and is_nonzero(third):
+        if not sign(first) == sign(second) == sign(third):
+            raise Undefined
+        return arb.pos_inf() * sign(third)
     raise Unknown
 
 
@@ -272,7 +295,7 @@ def add_up(evaluator: Evaluator, term: Callable[[int], Quantity]) -> Quantity:
                 return widened(sums[-1], 64 * tail)
             if tail < max(sizes[-16:-8]):
                 try:
-                    return _extrapolated(sums, ratio_test=True)
+                    return _extrapolated(sums)
                 except Unknown:
                     continue
         # Terms that still grow may yet turn, as in the exponential series, unless their ratio has stopped falling.
@@ -280,7 +303,7 @@ def add_up(evaluator: Evaluator, term: Callable[[int], Quantity]) -> Quantity:
         raise Undefined if growing else Unknown
 
 
-def _extrapolated(sums: list[Quantity], ratio_test: bool) -> Quantity:
+def _extrapolated(sums: list[Quantity]) -> Quantity:
     """Levin's u-transform of the last partial sums, at two orders that must agree."""
     if any(isinstance(x, Lifted | Grid) for x in sums):
         raise Unknown
@@ -290,8 +313,8 @@ def _extrapolated(sums: list[Quantity], ratio_test: bool) -> Quantity:
     if not all(map(is_nonzero, terms[-30:])):
         raise Unknown
     # The transform also gives divergent series a value. Raabe's test rules them out.
-    ratio = terms[-2] * reciprocal(terms[-1])
-    if not (len(terms) * (ratio - 1) > (1.2 if ratio_test else 1.1) or len(terms) * (-ratio - 1) > 0.1):
+    ratio = arb(terms[-2]) / terms[-1]
+    if not (len(terms) * (ratio - 1) > 1.1 or len(terms) * (-ratio - 1) > 0.1):
         raise Unknown
 
     def transform(order: int) -> Quantity:

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb, fmpq
 
 from ... import tree as t
 from ...tree import Key, Unsupported
+from ...tree.build import add, sub
 from . import analysis
 from .features import switches
 from .grids import as_grid, entries_of, like, pivots, plus, scaled
@@ -120,11 +121,40 @@ _SCALAR_LAWS: dict[str, Callable[..., Base]] = {
 
 
 def expectation(evaluator: Evaluator, node: t.Expectation) -> Quantity:
-    laws = evaluator.point.plan.laws_behind(node.body)
+    laws, body = evaluator.point.plan.laws_behind(node.body), _log_densities(node.body)
     if all(law.distribution != "unknown" for law in laws):
-        return _average(evaluator, node.body, laws, 0, {})
-    shares = (scaled(_average(evaluator, node.body, laws, k, {}), p) for k, p in enumerate(OUTCOMES))
+        return _average(evaluator, body, laws, 0, {})
+    shares = (scaled(_average(evaluator, body, laws, k, {}), p) for k, p in enumerate(OUTCOMES))
     return reduce(plus, shares)
+
+
+@lru_cache(maxsize=1024)
+def _log_densities(node: t.Node) -> t.Node:
+    """Writes log(c·exp(u)) as log(c) + u, which has the same domain, and is a polynomial where u is."""
+    node = node.map(_log_densities)
+    if isinstance(node, t.Call) and node.name == "log":
+        factor, exponent = _without_exponentials(node.arguments[0])
+        return node if exponent == t.ZERO else add(t.Call("log", (factor,)), exponent)
+    return node
+
+
+def _without_exponentials(node: t.Node) -> tuple[t.Node, t.Node]:
+    """The c and the u of c·exp(u)."""
+    match node:
+        case t.Call("exp", (exponent,)):
+            return t.ONE, exponent
+        case t.Mul(factors):
+            rest, exponents = zip(*map(_without_exponentials, factors), strict=True)
+            return t.Mul(rest), add(*exponents)
+        case t.Div(numerator, denominator):
+            (top, above), (bottom, below) = _without_exponentials(numerator), _without_exponentials(denominator)
+            return t.Div(top, bottom), sub(above, below)
+        case t.Fold("prod"):
+            factor, exponent = _without_exponentials(node.body)
+            return node.replace(body=factor), exponent if exponent == t.ZERO else node.replace(
+                operator="sum", body=exponent
+            )
+    return node, t.ZERO
 
 
 def _average(

@@ -28,7 +28,7 @@ Binding = int | Callable[[Indices], Quantity]
 class Evaluator:
     """Evaluates at one point and one precision.
 
-    `estimated` is set once a value rests on an estimate of its error, and `rigorous` is cleared if that was for a limit,
+    `estimated` is set once a value rests on an estimate of its error. `rigorous` is cleared if that was for a limit,
     an infinite series or an improper integral.
     """
 

@@ -104,12 +104,13 @@ def _values(point: Point, meter: Meter) -> dict[Key, Any]:
 
     def member(key: Key, indices: tuple[int, ...]) -> Any:
         symbol = point.symbols[key]
-        if len(indices) < (1 if key[1] < 0 else key[1]):
+        if len(indices) < key[1]:
             used = [own[len(indices)] for own in read[key]]
             return [member(key, (*indices, k)) for k in range(min(1, *used), max(used) + 1)]
-        if key[1] < 0:
-            label = point.label(symbol, indices[0], meter)
-            return Fraction(label if symbol.indices else label == 1)
         return _nested(point.read(symbol, indices, meter), symbol.declared, fraction)
 
-    return {point.symbols[key].key: member(key, ()) for key in read}
+    values = {key: member(key, ()) for key in read}
+    for key, last in dict(sorted(point.labels)).items():
+        labels = (point.label(point.symbols[key], element, meter) for element in range(1, last + 1))
+        values[key] = [Fraction(label if key[1] else label == 1) for label in labels]
+    return values

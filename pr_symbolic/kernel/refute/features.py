@@ -21,13 +21,13 @@ def parts(*roots: Node) -> Iterator[Node]:
 
 
 def symbols(*roots: Node) -> dict[Key, t.Symbol]:
-    """The free symbols, and the sizes in their shapes."""
+    """The free symbols, and the sizes of the matrices."""
     found: dict[Key, t.Symbol] = {}
     for root in roots:
         found |= root.free
-    for symbol in list(found.values()):
-        if symbol.declared is not t.SCALAR:
-            found |= symbol.declared.rows.free | symbol.declared.columns.free
+    for part in parts(*roots):
+        if type(part) in (t.Symbol, t.Table, t.Identity) and not part.is_scalar:
+            found |= part.shape.rows.free | part.shape.columns.free
     return found
 
 

@@ -7,8 +7,8 @@ from ...tree import OverBudget
 Quantity: TypeAlias = Any
 """An int, an `fmpq` or an `arb`; a `Dual` or a `Polynomial` over those; or a `Grid` of any of them."""
 
-WORKING, PRECISE = 160, 1024
-"""Bits of precision: for a first look, and for premises and for what a first look leaves open."""
+WORKING, PRECISE, FINEST = 160, 1024, 3072
+"""Bits of precision: for a first look, for premises, and for what a first look leaves open."""
 
 
 class NoValue(Exception):
@@ -24,6 +24,10 @@ class Undefined(NoValue):
 
 class Unknown(NoValue):
     """A ball is too wide to tell, or a numerical method did not settle."""
+
+
+class Tie(Unknown):
+    """Two sides that have to differ agree to every digit worked out."""
 
 
 class Rejected(NoValue):

@@ -64,6 +64,7 @@ class Plan:
                 self._links[key] = set(declaration.upper.free)
         for law in givens.laws.values():
             self._add_law(law)
+        self.integers = {key for key, domain in self.domains.items() if domain != "real"}
         for condition in self.conditions:
             self._classify(condition)
         for condition in self.conditions:
@@ -76,9 +77,7 @@ class Plan:
         self._links.setdefault(law.symbol.key, set()).update(behind)
         self.parameters |= behind
         if law.distribution in ("binomial", "poisson"):
-            self.domains.setdefault(law.symbol.key, "integer")
-            if self.domains[law.symbol.key] == "real":
-                self.domains[law.symbol.key] = "integer"
+            self.domains[law.symbol.key] = "integer"
         for statement in _implied(law):
             own = tuple(index for index in every if index.key in statement.free)
             self.conditions.append(Condition(statement, own, stated=False))
@@ -98,6 +97,13 @@ class Plan:
             if any(not every.isdisjoint(i.free) and not isinstance(i, t.Symbol) for i in symbol.indices):
                 continue
             if kind == "equals" and (symbol is not target or self._has(symbol, "equals")):
+                continue
+            # A whole number cannot be worked out from real ones: those have to be solved for.
+            if (
+                kind == "equals"
+                and symbol.key in self.integers
+                and not self.integers >= operands[0].free.keys() - every
+            ):
                 continue
             condition.recipe = Recipe(symbol, every, kind, operands)
             condition.role = "derived" if kind == "equals" else "checked"

@@ -42,6 +42,7 @@ class Point:
         self.cells: dict[Cell, Quantity] = {}
         self.symbols: dict[Key, Symbol] = {}
         self.derived: set[Cell] = set()
+        self.labels: dict[tuple[Key, int], int] = {}
         self.stand_ins: dict[Cell, StandIn] = {}
         self.conditions: tuple[Condition, ...] = ()
         self.boundaries: frozenset[tuple[Node, Node]] = frozenset()
@@ -65,13 +66,25 @@ class Point:
         count = _UNBOUNDED if collection.indices else 2
         if collection.indices and declaration and declaration.upper is not None:
             count = Evaluator(self, meter).integer(declaration.upper)
-        # A label's key has no indices, and a set has no other value, so the two cannot be confused.
-        cell = (collection.name, -1 - len(collection.indices)), (element,)
-        if cell not in self.cells:
+        place = collection.key, element
+        if place not in self.labels:
             in_turn = not self.variant.shuffled and 0 < element <= count
-            self.cells[cell] = element if in_turn else 1 + Stream(self.variant.seed, cell).below(count)
-            self.symbols[cell[0]] = collection
-        return whole(self.cells[cell])
+            self.labels[place] = element if in_turn else 1 + Stream(self.variant.seed, place).below(count)
+            self.symbols[collection.key] = collection
+        return self.labels[place]
+
+    def read_sizes(self, meter: Meter) -> None:
+        """A matrix that was fixed is read without its sizes."""
+        for cell, value in list(self.cells.items()):
+            if type(value) is Grid:
+                self._dimensions(self.symbols[cell[0]], cell[1], meter)
+
+    def _dimensions(self, symbol: Symbol, indices: Indices, meter: Meter) -> tuple[int, int]:
+        slots = zip(symbol.indices, indices, strict=False)
+        scope: dict[Key, Binding] = {
+            s.key: k for s, k in slots if isinstance(s, Symbol) and not self.plan.is_size(s.key)
+        }
+        return Evaluator(self, meter, scope).dimensions(symbol.declared)
 
     def stand_in(self, function: Symbol, indices: Indices, arity: int) -> StandIn:
         self.stand_ins[function.key, indices] = found = StandIn(self.variant.seed, (function.key, indices), arity)
@@ -132,9 +145,7 @@ class Point:
 
         if symbol.is_scalar or (options and type(options[0]) is Grid):
             return scalar()
-        slots = {slot.key: k for slot, k in zip(symbol.indices, cell[1], strict=False) if isinstance(slot, Symbol)}
-        scope: dict[Key, Binding] = {k: v for k, v in slots.items() if self.plan.domains.get(k) in (None, "index")}
-        height, width = Evaluator(self, meter, scope).dimensions(symbol.declared)
+        height, width = self._dimensions(symbol, cell[1], meter)
         meter.spend(2 * height * width)
         return self._structured(Grid.of(height, width, lambda _r, _c: scalar()), {r.kind for r, _ in recipes}, stream)
 
@@ -161,8 +172,6 @@ class Point:
 
     def _real(self, stream: Stream, bounds: list[_Bound]) -> Quantity:
         x = self.variant.number(stream)
-        if not bounds:
-            return x
         lower, upper = _tightest(bounds)
         closed = [bound.value for bound in (lower, upper) if bound and not bound.strict]
         if closed and self.variant.edges and not stream.below(3):
@@ -173,8 +182,7 @@ class Point:
             share = abs(x) / (fmpq(1) + abs(x)) if x else HALF
             return lower.value + (upper.value - lower.value) * (share if x > 0 else 1 - share)
         bound = lower or upper
-        assert bound is not None
-        return x if bound.admits(x) else bound.value + bound.side * (abs(x) or 1)
+        return x if bound is None or bound.admits(x) else bound.value + bound.side * (abs(x) or 1)
 
     def _integer(self, stream: Stream, cell: Cell, domain: str, bounds: list[_Bound]) -> int:
         variant, rank = self.variant, self.plan.ranks.get(cell[0], 0) + sum(cell[1])
@@ -227,7 +235,7 @@ class Point:
     def _reflection(self, size: int, stream: Stream) -> Grid:
         """Householder's, which is orthogonal and rational."""
         is_plain = type(self.variant.number(stream)) is int
-        v = [stream.below(3) - 1 if is_plain else stream.sign() * (1 + stream.below(7)) for _ in range(size)]
+        v = [stream.choice((0, 1, -1, 2)) if is_plain else stream.sign() * (1 + stream.below(7)) for _ in range(size)]
         length = sum(x * x for x in v) or 1
         return Grid.of(size, size, lambda r, c: int(r == c) - fmpq(2 * v[r] * v[c], length))
 

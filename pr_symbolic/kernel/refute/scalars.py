@@ -12,7 +12,7 @@ from flint import arb, fmpq, fmpz
 
 from ...tree import Unsupported
 from .lifted import Dual, Lifted, NotPolynomial, Polynomial
-from .outcomes import Quantity, Undefined, Unknown
+from .outcomes import PRECISE, Quantity, Undefined, Unknown
 
 HALF = fmpq(1, 2)
 _EXACT_BITS = 6000  # a longer power or factorial becomes a ball
@@ -155,7 +155,7 @@ def _whole_power(base: Quantity, n: int) -> Quantity:
     if kind is Dual:
         lower = _whole_power(base.value, n - 1)
         return base.chained(lower * base.value, lower * n)
-    if n.bit_length() > 256:
+    if n.bit_length() > PRECISE:
         raise Unknown
     if kind is not Polynomial and is_nonzero(base):
         return _tidy(base**n)

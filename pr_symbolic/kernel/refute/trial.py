@@ -17,20 +17,20 @@ from .evaluator import Binding, Evaluator
 from .features import parts
 from .goals import Goal
 from .instances import Constraint, free_indices, instantiate
-from .outcomes import PRECISE, WORKING, Meter, NoValue, Rejected, Undefined, Unknown
+from .outcomes import FINEST, WORKING, Meter, NoValue, Rejected, Tie, Undefined, Unknown
 from .plan import Condition, Plan
 from .points import Point
-from .solver import satisfies, solve
+from .solver import satisfies, solutions
 from .variants import Variant
 
-_AGREEMENT = 64  # bits
+AGREEMENT = 64  # bits
 _SOLVING = 60_000  # the work that one point may take to solve
 
 
 class Outcome(NamedTuple):
     """For a failure: the values of the free indices, the claim as it was tested, and whether the numbers are sure."""
 
-    result: Literal["held", "failed", "undefined", "unknown", "skipped", "rejected"]
+    result: Literal["held", "failed", "undefined", "unknown", "tie", "skipped", "rejected"]
     indices: tuple[tuple[Key, int], ...] = ()
     tested: Node | None = None
     rigorous: bool = True
@@ -81,7 +81,7 @@ class Pool:
     def _settle(point: Point, constraints: tuple[Constraint, ...], goal: Goal, meter: Meter) -> Point | None:
         if not goal and satisfies(point, (c for c in constraints if c.role != "built"), meter):
             return point
-        return solve(point, constraints, goal, meter)
+        return next(solutions(point, constraints, goal, meter), None)
 
 
 class Trial:
@@ -107,7 +107,7 @@ class Trial:
             if outcome.result in ("failed", "rejected"):
                 return outcome
             seen.add(outcome.result)
-        return Outcome(next((r for r in ("unknown", "held", "undefined") if r in seen), "skipped"))
+        return Outcome(next((r for r in ("tie", "unknown", "held", "undefined") if r in seen), "skipped"))
 
     def _instance(self, point: Point, indices: tuple[tuple[Key, int], ...], meter: Meter) -> Outcome:
         if self.where:
@@ -120,7 +120,7 @@ class Trial:
             if self._cancelled is None or isinstance(error, OverBudget):
                 raise
             outcome = Outcome("unknown")
-        if outcome.result == "unknown" and self._cancelled is not None:
+        if outcome.result in ("unknown", "tie") and self._cancelled is not None:
             return self._test(self._cancelled, point, indices, meter)
         return outcome
 
@@ -134,24 +134,22 @@ class Trial:
 
     @staticmethod
     def _test(claim: Node, point: Point, indices: tuple[tuple[Key, int], ...], meter: Meter) -> Outcome:
-        for precision in (WORKING, 3 * PRECISE):
+        for precision in (WORKING, FINEST):
             evaluator = Evaluator(point, meter, dict[Key, Binding](indices))
             if precision > WORKING:
                 evaluator.weight = 4
             try:
                 with ctx.workprec(precision):
-                    # What is known of a boundary holds for the point's own indices, not for all.
-                    if truth.holds(evaluator, claim, _AGREEMENT):
+                    if truth.holds(evaluator, claim, AGREEMENT):
                         return Outcome("held")
-                sure = evaluator.rigorous
-                return Outcome("failed", indices, claim, sure)
+                return Outcome("failed", indices, claim, evaluator.rigorous)
             except Undefined:
                 return Outcome("undefined")
             except Rejected:
                 return Outcome("rejected")
-            except Unknown:
-                if evaluator.estimated:
-                    break
+            except Unknown as error:
+                if evaluator.estimated or precision == FINEST:
+                    return Outcome("tie" if isinstance(error, Tie) and not point.variant.is_extreme else "unknown")
         return Outcome("unknown")
 
     @cached_property

@@ -12,7 +12,7 @@ from ...tree import And, Member, Node, OneOf, Or, Relation, Unsupported
 from ...tree.build import terms_of
 from .grids import Grid, as_grid, asymmetry, entries_of, pivots, plus
 from .lifted import Lifted
-from .outcomes import PRECISE, NoValue, Quantity, Undefined, Unknown
+from .outcomes import PRECISE, NoValue, Quantity, Tie, Undefined, Unknown
 from .scalars import is_nonzero, sign
 
 if TYPE_CHECKING:
@@ -66,7 +66,9 @@ def difference(evaluator: Evaluator, relation: Relation) -> tuple[Quantity, list
         raise Unsupported(f"\\{relation.operator} cannot be tested at a single point")
     left = list(map(evaluator.value, terms_of(relation.left)))
     right = list(map(evaluator.value, terms_of(relation.right)))
-    return plus(reduce(plus, left), -reduce(plus, right)), left + right
+    first, second = reduce(plus, left), reduce(plus, right)
+    # Two equal infinities have no difference.
+    return 0 if type(first) is arb is type(second) and first == second else plus(first, -second), left + right
 
 
 def _relation(evaluator: Evaluator, relation: Relation, bits: int) -> bool:
@@ -75,19 +77,22 @@ def _relation(evaluator: Evaluator, relation: Relation, bits: int) -> bool:
     if operator in ("succ", "succeq"):
         return _definite(evaluator, as_grid(gap), operator == "succ", bits)
     # Matrices differ if any entry does. Every other relation must hold in all entries.
-    decisive, allowed, open_question = operator == "!=", _SIGNS[operator], False
+    decisive, allowed = operator == "!=", _SIGNS[operator]
+    open_question: Unknown | None = None
     for position, entry in enumerate(entries_of(gap)):
         if type(entry) is arb and not is_nonzero(entry) and not entry.is_zero():
             beside = [term.entries[position] if type(term) is Grid else term for term in terms]
-            equal = 0 in allowed or (relation.left, relation.right) in evaluator.point.boundaries
-            if not (equal and _negligible(evaluator, entry, beside, bits)):
-                open_question = True
+            # What is known of a boundary holds for the point's own indices, not for all.
+            known = not evaluator.scope and (relation.left, relation.right) in evaluator.point.boundaries
+            equal = 0 in allowed or known
+            if not (tight := _negligible(evaluator, entry, beside, bits)) or not equal:
+                open_question = Tie() if tight else open_question or Unknown()
                 continue
             entry = 0
         if (sign(entry) in allowed) == decisive:
             return decisive
     if open_question:
-        raise Unknown
+        raise open_question
     return not decisive
 
 

@@ -58,7 +58,7 @@ class Variant(NamedTuple):
     @property
     def is_extreme(self) -> bool:
         """Values may be so large that unequal things agree to any precision, as tanh(1000) and 1 do."""
-        return self.palette in ("wide", "large", "constants")
+        return self.palette in ("wide", "large", "constants", "far")
 
     def number(self, stream: Stream) -> Quantity:
         return _PALETTES[self.palette](stream, self)
@@ -95,6 +95,7 @@ _PALETTES: dict[str, Callable[[Stream, Variant], Quantity]] = {
     "large": lambda s, _: _generic(s) * s.sign() * s.choice((11, 101, 1001)),
     "wide": lambda s, _: _generic(s) * s.sign() * s.choice((fmpq(1, 1000), fmpq(1, 10), 1, 1, 11, 301)),
     "constants": _near_constant,
+    "far": lambda s, variant: _generic(s, 40) * exact(max(variant.constants)) * (1 if variant.seed % 2 else -1),
     "ones": lambda s, _: 1 + s.below(2),
     "plain": lambda s, _: s.choice((1, 1, 2, 0, -1, 3)),
 }
@@ -103,7 +104,7 @@ _FIRST = (Variant(0, "positive", (3, 2, 4)), Variant(1, "mixed", (2, 3, 3, 4)), 
 _RETRIES = ("counting", "fraction", "mixed", "positive", "small", "medium", "whole", "negative")
 _RETRY_SIZES = ((3, 2, 2), (2, 4, 3), (4, 2, 3), (2, 2, 3), (3, 3, 2), (1, 2, 3), (5, 2, 4))
 _THOROUGH = ("mixed", "whole", "negative", "ternary", "wide", "constants", "medium", "small", "sparse", "large")
-_THOROUGH += ("equal", "halves", "constants", "tiny", "counting", "medium", "whole", "fraction", "constants", "ternary")
+_THOROUGH += ("equal", "halves", "constants", "tiny", "counting", "far", "far", "fraction", "constants", "ternary")
 _THOROUGH_SIZES = ((1,), (4, 3, 5), (1, 2, 3), (2, 1), (3, 4, 1), (2,), (1, 2, 3), (3,), (1, 2, 2, 5), (1, 2), (2, 3))
 
 
@@ -115,11 +116,13 @@ def ordinary() -> Iterator[Variant]:
 
 
 def unusual(constants: tuple[Fraction, ...], any_size: bool) -> Iterator[Variant]:
-    """Points at which a claim that holds for ordinary values may still fail. `any_size` says that sizes cost nothing."""
-    near = tuple(sorted({int(c) + step for c in constants if c < 300 for step in (0, 1, 2)} - {0}))
+    """Where a claim that holds for ordinary values may still fail. `any_size` says that sizes cost nothing."""
+    near = tuple(
+        sorted({int(c) * k + step for c in constants if c < 1e6 for k, step in ((1, 0), (1, 1), (2, 2))} - {0})
+    )
     for k in range(2 * len(_THOROUGH)):
         palette, sizes = _THOROUGH[k % len(_THOROUGH)], _THOROUGH_SIZES[k % len(_THOROUGH_SIZES)]
         if any_size and k % 2:
             sizes = near if palette == "constants" and near else (1, 2, 3, 4, 5, 6, 7, 9, 12, 20, 41, 100)
-        own = (constants or (Fraction(1),)) if palette == "constants" else ()
+        own = (constants or (Fraction(1),)) if palette in ("constants", "far") else ()
         yield Variant(100 + k, palette, sizes, shuffled=k > 4, edges=k % 3 != 2, constants=own)

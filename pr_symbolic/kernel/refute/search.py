@@ -1,0 +1,146 @@
+"""Which points a claim is tried at, and when to stop."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ... import tree as t
+from ...tree import OverBudget
+from . import variants
+from .features import parts
+from .goals import Goal, constants_in, domain_of, goals
+from .outcomes import Meter
+from .points import Point
+from .trial import Outcome, Trial
+from .variants import Variant
+
+SEARCH_WORK, POINT_WORK = 450_000, 200_000
+FRUITLESS = 100_000
+"""The work after which a search that has found no use for any point gives up."""
+_QUICK_POINTS, _QUICK_WORK = 3, 60_000
+_THOROUGH_POINTS, _THOROUGH_WORK = 8, 20_000
+
+Schedule = Iterator[tuple[Variant, Goal]]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The point at which a claim fails, or else how many points it held at, was undefined at, or could not be told at.
+
+    `reason` says why nothing could be said. A failure is not `rigorous` if it rests on a limit, an infinite series or
+    an improper integral.
+    """
+
+    point: Point | None = None
+    held: int = 0
+    undefined: int = 0
+    unknown: int = 0
+    reason: str = ""
+    no_points: bool = False
+    rigorous: bool = True
+    outcome: Outcome = field(default=Outcome("held"), repr=False)
+
+
+class Search:
+    """Each schedule looks at the tally as it goes, and ends when there is no more to learn for the work."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.nodes = trial.nodes
+        self._trial, self._meter, self._allowance = trial, Meter(SEARCH_WORK), POINT_WORK
+        self._tally = Counter[str]()
+        self._failure: tuple[Point, Outcome] | None = None
+        self._reason = ""
+
+    def follow(self, schedule: Schedule) -> None:
+        try:
+            while not self._failure and (stop := next(schedule, None)):
+                self._visit(*stop)
+        except OverBudget as error:
+            self._reason = str(error)
+
+    def finding(self) -> Finding:
+        tally = self._tally
+        held, undefined, unknown = tally["held"], tally["undefined"], tally["unknown"] + tally["tie"]
+        if self._failure:
+            if self._trial.doubt:
+                return Finding(unknown=1, reason=self._trial.doubt)
+            point, outcome = self._failure
+            return Finding(point, held, undefined, unknown, rigorous=outcome.rigorous, outcome=outcome)
+        if tally["tie"]:
+            return Finding(unknown=unknown, reason="at some values the two sides seem to be equal")
+        if held:
+            return Finding(None, held, undefined, unknown)
+        if unknown or undefined:
+            reason = (
+                "the numbers were not precise enough to tell" if unknown else "it is undefined at every point tried"
+            )
+            return Finding(None, 0, undefined, unknown, self._reason or reason)
+        if tally["skipped"]:
+            return Finding(reason="no point tried meets the conditions")
+        return Finding(reason="no values satisfy the givens", no_points=True)
+
+    def _visit(self, variant: Variant, goal: Goal) -> None:
+        point = self._trial.point(variant, goal, self._meter)
+        if point is None:
+            return
+        meter = Meter(min(self._allowance, self._meter.left))
+        try:
+            outcome = self._trial.at(point, meter)
+        except OverBudget as error:
+            # Smaller sizes may be within reach, or the claim without its common terms.
+            self._reason, self._allowance, outcome = str(error), POINT_WORK // 8, Outcome("unknown")
+            meter.left = max(meter.left, 0) if not self._trial.reduce() else meter.limit
+        self._tally[outcome.result] += 1
+        if outcome.result == "failed":
+            self._failure = point, outcome
+        else:
+            self._meter.spend(meter.used + 10)
+
+    def _is_closed(self) -> bool:
+        """The claim has the same value at every point, and it has been tried at one."""
+        claim = self._trial.claim
+        return not claim.free and self._tally.total() > 0 and all(part.is_scalar for part in parts(claim))
+
+    def ordinary(self) -> Schedule:
+        trial, tally, meter = self._trial, self._tally, self._meter
+        for k, variant in enumerate(variants.ordinary()):
+            steered = k > 3 and k % 2 and tally["undefined"] + tally["skipped"] > tally["held"]
+            yield variant, (*domain_of(trial.claim), *trial.where) if steered else ()
+            if tally["held"] >= _QUICK_POINTS or (tally["held"] and (k > 15 or meter.used > _QUICK_WORK)):
+                return
+            if self._is_closed() and trial.claim is self.nodes[0]:
+                return
+            if meter.used > FRUITLESS or tally["unknown"] + tally["tie"] > 5:
+                break
+        for stop in self._unusual():
+            if tally["held"]:
+                return
+            yield stop
+
+    def thorough(self) -> Schedule:
+        trial, meter = self._trial, self._meter
+        if self._is_closed() or not self._tally.total():
+            return
+        yield from self._unusual()
+        start = meter.used
+        for k, goal in enumerate(goals(trial.claim, trial.conditions)):
+            palette, sizes = (("mixed", (2, 3)), ("medium", (1, 2)), ("small", (2,)))[k % 3]
+            yield Variant(200 + k, palette, sizes, shuffled=True), (*goal, *trial.where)
+            if meter.used - start > _THOROUGH_WORK:
+                return
+
+    def _unusual(self) -> Schedule:
+        trial, meter = self._trial, self._meter
+        statements = [*trial.nodes, *(condition.statement for condition in trial.conditions)]
+        everything = list(parts(*statements))
+        any_size = not any(isinstance(part, t.Fold | t.Expectation) or not part.is_scalar for part in everything)
+        # Quadrature could miss a peak that extreme values make narrow.
+        gentle = any(isinstance(part, t.Integral | t.Expectation) for part in everything)
+        start = meter.used
+        for k, variant in enumerate(variants.unusual(constants_in(*statements), any_size)):
+            if not (gentle and (variant.is_extreme or variant.palette == "tiny")):
+                yield variant, ()
+            if meter.used - start > _THOROUGH_WORK * (1 if k >= _THOROUGH_POINTS and self._tally["held"] else 3):
+                return
