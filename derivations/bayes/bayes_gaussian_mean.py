@@ -21,15 +21,16 @@ def bayes_gaussian_mean(d: Derivation) -> None:
         r"By Bayes' rule, $p(\theta \mid D)$ is proportional to the prior times the likelihood. Take the logarithm.",
     )
     joint = joint.write_densities("Write out the Gaussian densities.").expand_logs().drop_constants(r"\theta")
-    joint = joint.expand().split_sums().drop_constants(r"\theta").recognise("m").collect_powers(r"\theta")
-    joint = joint.complete_square(r"\theta").drop_constants(r"\theta")
+    joint = joint.expand("Multiply out the squares. More terms join the constant.").split_sums()
+    joint = joint.recognise("m", reason="The samples add up to $N m$.").collect_powers(r"\theta")
+    joint = joint.complete_square(r"\theta")
 
     d.heading("The posterior")
     form = joint.quadratic(r"\theta")
     variance = d.define(r"\sigma_\theta^2", "That is the exponent of a Gaussian. Its variance is", value=form.variance)
     variance = variance.one_fraction()
     mean = d.define(r"\mu_\theta", "Its mean is the centre of the square.", value=form.vertex).one_fraction()
-    mean = mean.expand(r"This is a weighted average of the sample mean $m$ and the prior mean $\mu_0$.")
+    mean = mean.as_combination("m", r"\mu_0", reason="It is a weighted average of the sample mean and the prior mean.")
     posterior = d.cite(
         "A density is fixed by its shape",
         r"p(\theta \mid D) = \mathcal{N}(\theta \mid \mu_\theta, \sigma_\theta^2)",
@@ -37,15 +38,17 @@ def bayes_gaussian_mean(d: Derivation) -> None:
     )
 
     d.heading("Much data, or a vague prior")
-    d.start(r"\mu_\theta - m").substitute(mean, reason="The prior pulls the estimate away from $m$.").one_fraction()
-    weight = d.define("q", "The weight of the prior is", value=mean.quadratic(r"\mu_0").slope)
+    pull = d.start(r"\mu_\theta - m").substitute(mean, reason="The prior pulls the estimate away from $m$.")
+    pull = pull.one_fraction().absorb_signs()
+    d.define("q", "The weight of the prior is", value=mean.quadratic(r"\mu_0").slope)
+    pull = pull.recognise("q")
     many = d.start(r"\lim_{N \to \infty} q").unfold(reason="It vanishes as the samples grow in number,").take_limits()
     vague = d.start(r"\lim_{\sigma_0 \to \infty} q").unfold(reason="and as the prior widens.").take_limits()
     d.mistake(
         r"The sample mean $m$ is unbiased at every $N$. What needs a large $N$ is for $\mu_\theta$ to be near it."
     )
 
-    d.result(posterior, mean, variance)
+    d.result(posterior, mean, variance, pull, many, vague)
     data = {"x": "x_n", "sigma": r"\sigma", "mu_0": r"\mu_0", "sigma_0": r"\sigma_0"}
     d.export("posterior_mean", mean, summary="The posterior mean. The sigmas are standard deviations.", arguments=data)
     d.export("posterior_variance", variance, summary="The posterior variance of the mean.", arguments=data)

@@ -24,25 +24,23 @@ def map_boundary(d: Derivation) -> None:
     best = d.define(r"c_n := \arg\max_{k=1}^K s_{nk}", "and goes to the class with the highest.")
 
     d.heading("The boundary between two classes")
-    gap = d.start("2 (g_2(x) - g_1(x))").substitute(
-        score, reason=f"Class $C_1$ wins where this is negative. Use {score}."
-    )
+    gap = d.start("g_1(x) - g_2(x)").substitute(score, reason=f"Class $C_1$ wins where this is positive. Use {score}.")
     gap = gap.remove_brackets(r"Remove the brackets. The terms in $\ln(2\pi)$ cancel.").combine_logs()
-    quadric = d.assume("2 (g_2(x) - g_1(x)) = 0", "On the boundary the two are equal.").substitute(gap).separate("x")
+    boundary = d.assume("g_1(x) - g_2(x) = 0", "On the boundary it is zero.")
+    quadric = boundary.substitute(gap).multiply("-2").separate("x")
     d.note("The boundary is a quadric, with $C_1$ where the left side is the smaller.")
 
     d.heading("A shared covariance")
     first = d.suppose(r"\Sigma_1 = \Sigma", "Suppose that the first class")
     second = d.suppose(r"\Sigma_2 = \Sigma", "and the second have the same covariance.")
-    lead = gap.divide("-2", "Class $C_1$ wins where $g_1 - g_2$ is positive.")
-    lead = lead.substitute(first, second, reason="The ratio of the determinants is now 1.", on="right").expand()
-    lead = lead.collect("The terms that are quadratic in $x$ cancel.").factor_out("x")
-    w = d.define("w", "The boundary is now a hyperplane. Its normal is", value=lead.quadratic("x").slope)
+    gap = gap.substitute(first, second, reason=f"Then the ratio of the determinants in {gap} is 1.").expand()
+    gap = gap.collect("The terms that are quadratic in $x$ cancel.").factor_out("x")
+    w = d.define("w", "So the boundary is a hyperplane, and its normal is", value=gap.quadratic("x").slope, source=gap)
     squares = d.start(r"w^T (\mu_1 + \mu_2)").unfold("w", reason="The terms in the means are a difference of squares.")
-    squares = squares.expand()
-    lead = lead.substitute(squares.backwards, reason=f"Put that into {lead}.").recognise("w")
-    w_0 = d.define("w_0", "The terms without $x$ are the offset.", value=lead.quadratic("x").constant)
-    plane = d.assume("g_1(x) - g_2(x) = 0", "So the boundary").substitute(lead, reason="is").recognise("w_0")
+    gap = gap.substitute(squares.expand().backwards, reason=f"Put that into {gap}.").recognise("w")
+    w_0 = d.define("w_0", "The terms without $x$ are the offset.", value=gap.quadratic("x").constant, source=gap)
+    gap = gap.recognise("w_0", reason="Class $C_1$ is on the positive side,")
+    plane = boundary.substitute(gap, reason=f"and the boundary {boundary} is")
     d.mistake(
         "The priors do not move a quadric by a fixed distance. They add a constant to a difference of squared"
         " Mahalanobis distances. Only with a shared covariance is that a parallel shift."

@@ -15,7 +15,8 @@ def mle_covariance_bias(d: Derivation) -> None:
     d.given(r"x_n, \mu \in \mathbb{R}^p", r"\Sigma \in \mathbb{R}^{p \times p}", r"x_n \sim (\mu, \Sigma)")
     d.define(r"\hat\mu := \frac1N \sum_{n=1}^N x_n", "The maximum likelihood estimates are the sample mean")
     estimate = d.define(r"\hat\Sigma := \frac1N \sum_{n=1}^N (x_n - \hat\mu)(x_n - \hat\mu)^T", "and covariance.")
-    shorter = estimate.expand().split_sums().recognise(r"\hat\mu").collect()
+    shorter = estimate.expand().split_sums().recognise(r"\hat\mu", reason=r"The samples add up to $N \hat\mu$.")
+    shorter = shorter.collect()
 
     d.heading("The mean")
     mean = d.start(r"E[\hat\mu]").unfold().linearity().moments(r"Each sample has mean $\mu$.")
@@ -34,7 +35,9 @@ def mle_covariance_bias(d: Derivation) -> None:
 
     d.heading("The correction")
     undone = expected.backwards.solve(r"\Sigma", f"Solve {expected} for $\\Sigma$.")
-    scaled = d.define(r"\tilde\Sigma", "This suggests a new estimate.", value=without_expectations(undone.right))
+    scaled = d.define(
+        r"\tilde\Sigma", "This suggests a new estimate.", value=without_expectations(undone.right), source=undone
+    )
     unbiased = d.start(r"E[\tilde\Sigma]").unfold(r"\tilde\Sigma").linearity().substitute(expected)
     d.mistake(
         "Unbiased means right on average at every $N$. Being right in the limit is consistency."

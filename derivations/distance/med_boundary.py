@@ -18,7 +18,7 @@ def med_boundary(d: Derivation) -> None:
         r"g(x) := \|x - \mu_1\|^2 - \|x - \mu_2\|^2", "Class $C_1$ wins where this difference is negative."
     ).inner_products()
     gap = gap.expand().collect("The terms in $x^T x$ cancel, so $g$ is linear in $x$.").factor_out("x")
-    squares = d.start(r"(\mu_2 - \mu_1)^T (\mu_1 + \mu_2)").expand("The last two terms are a difference of squares.")
+    squares = d.start(r"(\mu_2 - \mu_1)^T (\mu_1 + \mu_2)").expand("The other two terms are a difference of squares.")
     gap = gap.substitute(squares.backwards, reason=f"Put that into {gap}.").factor_out(r"2 (\mu_2 - \mu_1)^T")
     boundary = d.assume("g(x) = 0", "On the boundary the two distances are equal.").substitute(gap).divide()
     d.note(
@@ -28,9 +28,9 @@ def med_boundary(d: Derivation) -> None:
 
     d.heading("As a linear discriminant")
     score = d.start(r"-\frac12 g(x)").substitute(gap, reason="Change the sign, so that $C_1$ is on the positive side.")
-    form = score.quadratic("x")
-    w = d.define("w", "This is $w^T x + w_0$, where $w$ is the coefficient of $x$", value=form.slope)
-    w_0 = d.define("w_0", "and $w_0$ is the rest.", value=form.constant)
+    score = score.absorb_signs()
+    w = d.define("w", "This is $w^T x + w_0$, where $w$ is the coefficient of $x$", value=score.quadratic("x").slope)
+    w_0 = d.define("w_0", "and $w_0$ is the rest.", value=score.quadratic("x").constant).recognise("w")
     d.mistake(
         "The squared distance orders the classes as the distance does, but it is not the distance.",
         r"\|x - \mu_1\| = (x - \mu_1)^T (x - \mu_1)",

@@ -5,15 +5,24 @@ from pr_symbolic import Derivation, derivation
 
 @derivation("fisher", title="Fisher's linear discriminant", chinese_title="Fisher线性判据", number=(4, 4))
 def fisher(d: Derivation) -> None:
-    d.note("We seek the direction $w$ along which two classes lie furthest apart, compared with their spread.")
-    d.given(r"x, x_n, w \in \mathbb{R}^p", r"\mu_k := \frac{1}{|C_k|} \sum_{n \in C_k} x_n")
-    d.given(r"\mu := \frac1N \sum_{n=1}^N x_n")
-    within = d.define(
-        r"S_w := \sum_{k=1}^2 \sum_{n \in C_k} (x_n - \mu_k)(x_n - \mu_k)^T", "The scatter within classes"
+    d.note(
+        "We seek the direction $w$ along which two classes lie furthest apart, compared with their spread."
+        " The scatter $S_b$ between the classes measures the distance, and the scatter $S_w$ within them the spread."
     )
-    between = d.define(r"S_b := (\mu_1 - \mu_2)(\mu_1 - \mu_2)^T", "and the scatter between them")
-    d.given(r"S_w \succ 0")
-    ratio = d.define(r"J(w) := \frac{w^T S_b w}{w^T S_w w}", "give the criterion to maximise.")
+    d.given(
+        r"x, x_n, w \in \mathbb{R}^p",
+        r"\mu := \frac1N \sum_{n=1}^N x_n",
+        r"N_k := \sum_{n \in C_k} 1",
+        r"\mu_k := \frac{1}{N_k} \sum_{n \in C_k} x_n",
+        r"S_w := \sum_{k=1}^2 \sum_{n \in C_k} (x_n - \mu_k)(x_n - \mu_k)^T",
+        r"S_b := (\mu_1 - \mu_2)(\mu_1 - \mu_2)^T",
+    )
+    definite = d.suppose(r"S_w \succ 0", "We need samples that spread in every direction.")
+    d.given(*definite.premises)
+    d.hold("S_w", "N_k", r"\mu_k", r"\mu")
+    ratio = d.define(
+        r"J(w) := \frac{w^T S_b w}{w^T S_w w}", "The criterion to maximise is the ratio of the scatters along $w$."
+    )
 
     d.heading("The eigenproblem")
     lagrangian = d.define(
@@ -27,7 +36,7 @@ def fisher(d: Derivation) -> None:
     d.heading("The direction")
     nonzero = d.suppose(r"\lambda \ne 0", "An eigenvalue of zero is the minimum of $J$, so take another.")
     direction = eigen.backwards.unfold("S_b", reason=f"In {eigen}, $S_b w$ is a multiple of $\\mu_1 - \\mu_2$.")
-    direction = direction.multiply("S_w^{-1}").divide(r"\lambda", using=[nonzero]).up_to_scale()
+    direction = direction.multiply("S_w^{-1}").divide(r"\lambda", using=[definite, nonzero]).up_to_scale()
     best = d.define("w^*", "Choose the scale that is simplest.", value=direction.right)
     peak = d.start("J(w^*)").unfold("J").unfold("w^*", reason="Put in $w^*$, and cancel $S_w$ against its inverse.")
     peak = peak.unfold("S_b", reason="The numerator is the square of the denominator.")
@@ -49,7 +58,7 @@ def fisher(d: Derivation) -> None:
     d.mistake("Summed covariances are not summed scatters: for classes of unequal size they give another direction.")
 
     d.result(eigen, direction, peak, score)
-    data = {"X": "x_n", "labels": "C_k"}
+    data, within, between = {"X": "x_n", "labels": "C_k"}, d.definition("S_w"), d.definition("S_b")
     d.export("scatter_matrices", within, between, summary="The scatter within and between two classes.", arguments=data)
     d.export("fisher_direction", best, summary="Fisher's direction, pointing towards class 0.", arguments=data)
     d.export("fisher_discriminant", best, offset, summary="Fisher's w and w_0, positive for class 0.", arguments=data)

@@ -36,5 +36,5 @@ def least_squares(d: Derivation) -> None:
     pull = pull.factor("Use the common denominator.").substitute(squares.backwards)
     d.note("So a point tilts the line in proportion to its distance from the centre.")
 
-    d.result(a, centred, b, pull)
+    d.result(a, centred, pull, b)
     d.export("fit_line", centred, b, summary="The slope and the intercept of the least-squares line.")

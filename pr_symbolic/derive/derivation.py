@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..kernel.verdicts import Verdict
 from ..notation.latex import to_latex
-from ..tree import ZERO, Apply, Definition, Given, Givens, Node, Premise, Relation, Symbol, Unsupported
+from ..tree import ZERO, Apply, Definition, Derivative, Given, Givens, Key, Node, Premise, Relation, Symbol, Unsupported
+from .conditions import restated
 from .exports import export_of
-from .grounds import Grounds
+from .grounds import Grounds, holding
 from .line import Formula, Line
 from .records import Export, Figure, Link, Remark, Result, Step
 from .rules.facts import Facts
@@ -38,7 +39,8 @@ class Derivation:
         self.figures: list[Figure] = []
         self.reader = Reader()
         self._facts = Facts(Givens())
-        self._kernel: tuple[Givens, Kernel] | None = None
+        self._kernels: dict[Givens, Kernel] = {}
+        self._held: set[Key] = set()
         self._unrefuted: list[Verdict] = []
 
     @property
@@ -61,13 +63,20 @@ class Derivation:
             self._facts = Facts(self.givens)
         return self._facts
 
-    @property
-    def kernel(self) -> Kernel:
+    def grounds(self, statement: Node, using: Sequence[Line] = (), const_in: Node | None = None) -> Grounds:
+        """What a statement that comes from these lines is judged under."""
         from ..kernel import Kernel
 
-        if self._kernel is None or self._kernel[0] != self.givens:
-            self._kernel = self.givens, Kernel(self.givens)
-        return self._kernel[1]
+        premises = tuple(dict.fromkeys(premise for line in using for premise in line.premises))
+        written = [
+            statement,
+            *(premise.statement for premise in premises),
+            *([] if const_in is None else [Derivative(statement, const_in)]),
+        ]
+        givens = holding(self.givens, self._held, written)
+        if givens not in self._kernels:
+            self._kernels[givens] = Kernel(givens)
+        return Grounds(self._kernels[givens], premises, const_in)
 
     def read(self, formula: Formula) -> Node:
         return self.reader.read(formula) if isinstance(formula, str) else formula
@@ -90,11 +99,20 @@ class Derivation:
             else:
                 self.reader.adopt(given)
 
-    def define(self, latex: str, reason: str = "", *, value: Node | None = None) -> Line:
+    def hold(self, *symbols: Formula) -> None:
+        """Later steps are judged for any values of these defined symbols that fit the givens, which is much quicker."""
+        self._held |= {self.symbol(symbol).key for symbol in symbols}
+
+    def define(
+        self, latex: str, reason: str = "Define", *, value: Node | None = None, source: Line | None = None
+    ) -> Line:
         r"""Shows a definition, such as `L(a, b) := ...`. With a computed `value`, `latex` is only the name for it.
 
+        The value keeps the conditions of the `source` that it was computed from, and is by default its right side.
         A name such as `\sigma^2` is not a symbol, so its line is a premise of the steps that use it.
         """
+        if value is None and source is not None:
+            value = source.right
         if value is None:
             definitions = [given for given in self.reader.given(latex) if isinstance(given, Definition)]
             if len(definitions) != 1:
@@ -102,16 +120,22 @@ class Derivation:
             symbol, value, parameters = definitions[0].symbol, definitions[0].body, definitions[0].parameters
             name: Node = Apply(symbol, parameters) if parameters else symbol
         elif isinstance(name := self.reader.copy().read(latex), Symbol):
-            name = symbol = name.replace(declared=value.shape)
-            self.reader.adopt(Definition(symbol, value))
+            name = name.replace(declared=value.shape)
+            self.reader.adopt(Definition(name, value))
         else:
-            statement = Relation("=", self.read(latex), value, style="define")
-            return replace(self._state(statement, reason or "Define", "define", Verdict.ASSUMED, ()), chain=True)
-        slots = tuple(index for index in symbol.indices if isinstance(index, Symbol))
-        line = self._state(
-            Relation("=", name, value, style="define"), reason or "Define", "define", Verdict.ASSUMED, slots
-        )
-        return replace(line, chain=True, contingent=False)
+            name = self.read(latex)
+        head = name.function if isinstance(name, Apply) else name
+        slots = tuple(i for i in head.indices if isinstance(i, Symbol)) if isinstance(head, Symbol) else ()
+        line = self._state(Relation("=", name, value, style="define"), reason, "define", Verdict.ASSUMED, slots)
+        conditions = () if source is None else source.conditions
+        return replace(line, chain=True, contingent=not isinstance(head, Symbol), conditions=conditions)
+
+    def definition(self, symbol: Formula) -> Line:
+        """A definition that was given, as a line to go on from. It adds no step."""
+        name = self.read(symbol)
+        if (value := self.facts.meaning(name)) is None:
+            raise Unsupported(f"{to_latex(name)} has no definition")
+        return replace(self.start(name), statement=Relation("=", name, value))
 
     def start(self, expression: Formula) -> Line:
         """An expression to rewrite. It is shown with its first move."""
@@ -153,9 +177,8 @@ class Derivation:
     ) -> Line:
         """A step that the kernel judges under the givens and the lines in `using`. Every checked step comes here."""
         node = self.read(statement)
-        premises = tuple(dict.fromkeys(premise for line in using for premise in line.premises))
-        grounds = Grounds(self.kernel, premises, const_in)
-        judgement = grounds.judge(node)
+        grounds = self.grounds(node, using, const_in)
+        judgement, premises = grounds.judge(node), grounds.premises
         step = Step(node, reason, name, judgement.verdict, link, judgement.conditions, grounds)
         self.items.append(step)
         # An index stays general only if no line that was used is about one value of it.
@@ -193,7 +216,7 @@ class Derivation:
             self.items.append(Remark(text, "mistake"))
             return
         node = self.read(statement)
-        judgement = Grounds(self.kernel, tuple(premise for line in using for premise in line.premises)).judge(node)
+        judgement = self.grounds(node, using).judge(node)
         if judgement.verdict != Verdict.WRONG:
             self._unrefuted.append(Verdict.WRONG if judgement.verdict == Verdict.PROVED else Verdict.UNDECIDED)
         self.items.append(Remark(text, "mistake", node, judgement.counterexample))
@@ -205,23 +228,31 @@ class Derivation:
         """Boxes these lines. Each is named after its left side."""
         for line in lines:
             name = to_latex(line.left) if isinstance(line.statement, Relation) else ""
-            self.results.append(Result(line.statement.replace(style=""), line.conditions, name))
+            self.results.append(Result(line.statement.replace(style=""), self._restated(line).conditions, name))
 
     def export(
         self,
         name: str,
-        *outputs: Line,
+        *outputs: Line | tuple[str, Node],
         summary: str = "",
         arguments: Mapping[str, Formula] | None = None,
         axes: Sequence[str] = (),
     ) -> None:
-        """A function that returns the right sides of these lines. See `Export` for `arguments` and `axes`.
+        """A function that returns the right sides of these lines, or named trees. See `Export` for the rest.
 
         By default the arguments are the symbols that the outputs need, under their own names.
         """
         named = None if arguments is None else {key: self.symbol(value) for key, value in arguments.items()}
+        results = [self._restated(each) if isinstance(each, Line) else each for each in outputs]
         summary = summary or f"{self.title}."
-        self.exports.append(export_of(name, summary, outputs, named, tuple(map(Symbol, axes)), self.givens))
+        self.exports.append(export_of(name, summary, results, named, tuple(map(Symbol, axes)), self.givens))
+
+    def _restated(self, line: Line) -> Line:
+        def equal(a: Node, b: Node) -> bool:
+            claim = Relation("=", a, b)
+            return self.grounds(claim).kernel.judge(claim, explain=False).verdict == Verdict.PROVED
+
+        return replace(line, conditions=restated(line.conditions, line.statement, equal))
 
     # The printers are a layer above, so they are found only when asked for.
 

@@ -14,18 +14,19 @@ from .rules.facts import Facts
 def export_of(
     name: str,
     summary: str,
-    lines: Sequence[Line],
+    results: Sequence[Line | tuple[str, Node]],
     arguments: Mapping[str, Symbol] | None,
     axes: tuple[Symbol, ...],
     givens: Givens,
 ) -> Export:
     """A symbol that is an argument loses its definition, and one that is an output gains its derived value."""
-    outputs = tuple((_name_of(line.left), line.right) for line in lines)
+    lines = [each for each in results if isinstance(each, Line)]
+    outputs = tuple(_output(each, axes) for each in results)
     passed = {symbol.key for symbol in (arguments or {}).values()}
     solved = [
-        Definition(symbol, line.right)
-        for (symbol, _), line in zip(outputs, lines, strict=True)
-        if line.left == symbol and symbol.key not in passed | line.right.free.keys()
+        Definition(line.left, line.right)
+        for line in lines
+        if isinstance(line.left, Symbol) and line.left.key not in passed | line.right.free.keys()
     ]
     definitions = {key: each for key, each in givens.plus(*solved).definitions.items() if key not in passed}
     facts = Facts(Givens(tuple(definitions.values())))
@@ -35,11 +36,17 @@ def export_of(
         arguments = _inputs([*(value for _, value in outputs), *(each.body for each in kept)], kept, givens)
     known = used | passed | {symbol.key for symbol in (*arguments.values(), *axes)}
     known |= all_keys(*arguments.values(), *(value for _, value in outputs), *(each.body for each in kept))
+    known |= {
+        key
+        for each in givens.declarations.values()
+        if each.symbol.key in known and each.upper
+        for key in each.upper.free
+    }
 
     def is_needed(given: Given) -> bool:
         if isinstance(given, Premise):
             return given.statement.free.keys() <= known | {index.key for index in given.every}
-        return isinstance(given, Declaration) and (given.symbol.key in known or given.domain in ("size", "index"))
+        return isinstance(given, Declaration) and given.symbol.key in known
 
     stated = dict.fromkeys(condition for line in lines for condition in line.conditions)
     conditions = tuple(condition for condition in stated if condition.free.keys() <= known)
@@ -47,9 +54,12 @@ def export_of(
     return Export(name, summary, tuple(arguments.items()), outputs, needed, axes, conditions)
 
 
-def _name_of(left: Node) -> Symbol:
-    symbol = left.function if isinstance(left, Apply) else left
-    return symbol if isinstance(symbol, Symbol) else Symbol("value", declared=left.shape)
+def _output(result: Line | tuple[str, Node], axes: tuple[Symbol, ...]) -> tuple[Symbol, Node]:
+    if isinstance(result, Line):
+        left = result.left.function if isinstance(result.left, Apply) else result.left
+        return (left, result.right) if isinstance(left, Symbol) else _output(("value", result.right), axes)
+    name, value = result
+    return Symbol(name, tuple(axis for axis in axes if axis.key in value.free), value.shape), value
 
 
 def _inputs(values: Iterable[Node], definitions: list[Definition], givens: Givens) -> dict[str, Symbol]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..tree import ZERO, Constant, Derivative, Node, Premise, Relation, build
+from ..tree import ZERO, Constant, Definition, Derivative, Givens, Key, Node, Premise, Relation, Symbol, build
+from .rules.facts import Facts
 
 if TYPE_CHECKING:
     from ..kernel import Judgement, Kernel
@@ -30,6 +32,23 @@ class Grounds:
 
     def judge(self, statement: Node) -> Judgement:
         return (self.kernel.assuming(*self.premises) if self.premises else self.kernel).judge(self.claim(statement))
+
+
+def holding(givens: Givens, held: Collection[Key], written: Sequence[Node]) -> Givens:
+    """The givens without the definitions of the held symbols, unless what is written could tell the difference.
+
+    It could if it uses what they are made of, differentiates by one of them, or if one of them is random.
+    """
+    if not held:
+        return givens
+    kept = Givens(tuple(each for each in givens if not (isinstance(each, Definition) and each.symbol.key in held)))
+    made_of = Facts(givens).reach(held)
+    used = Facts(kept).reach(part.key for node in written for part in node.walk() if isinstance(part, Symbol))
+    trees = [*written, *(each.body for key, each in kept.definitions.items() if key in used)]
+    varied = {key for tree in trees for part in tree.walk() if hasattr(part, "variable") for key in part.variable.free}
+    varied |= {p.key for key, each in kept.definitions.items() if key in used for p in each.parameters}
+    ingredients = {key for key in made_of - set(held) if givens.domain(key) not in ("size", "index")}
+    return givens if ingredients & used or made_of & (varied | givens.laws.keys()) else kept
 
 
 def without_const(node: Node) -> Node:

@@ -80,7 +80,7 @@ class Line:
 
     def apply(self, rule: Rule, reason: str, *, on: Target = None, using: Sequence[Line] = (), name: str = "") -> Line:
         """Any rule as a move. `using` are the other lines that it relies on, and `name` is by default the rule's."""
-        name = name or getattr(rule, "func", rule).__name__  # type: ignore[union-attr]
+        name = name or getattr(rule, "func", rule).__name__
         part = None if on is None or on in ("left", "right") else self.notebook.read(on)
         facts = self.notebook.facts
 
@@ -106,10 +106,11 @@ class Line:
     def _continued(
         self, value: Node, reason: str, name: str, using: Sequence[Line], const_in: Node | None = None
     ) -> Line:
+        const_in = const_in or self.const_in
+        value = value if const_in is None else squares.drop_constants(value, self.notebook.facts, const_in)
         if value == self.right:
             return self
-        const_in = const_in or self.const_in
-        value = value if const_in is None else build.add(without_const(value), Constant("const"))
+        value = value if const_in is None else build.add(value, Constant("const"))
         whole = Relation("=", self.left, value)
         if self.notebook.ends_with(self.step):
             link = Relation("=", self.relation.right, value)
@@ -152,6 +153,14 @@ class Line:
     def factor_out(self, common: Formula, reason: str = "", *, on: Target = None) -> Line:
         node = self.notebook.read(common)
         return self.apply(partial(factor.factor_out, common=node), reason or f"Factor out {_maths(node)}.", on=on)
+
+    def absorb_signs(self, reason: str = "Turn the difference round.", *, on: Target = None) -> Line:
+        return self.apply(factor.absorb_signs, reason, on=on)
+
+    def as_combination(self, *parts: Formula, reason: str = "", on: Target = None) -> Line:
+        nodes = [self.notebook.read(part) for part in parts]
+        reason = reason or f"Write this as a combination of {_listed(nodes)}."
+        return self.apply(partial(squares.as_combination, parts=nodes), reason, on=on)
 
     def one_fraction(self, reason: str = "Write this as one fraction.", *, on: Target = None) -> Line:
         return self.apply(scalars.one_fraction, reason, on=on)
@@ -197,11 +206,10 @@ class Line:
         return self.apply(partial(squares.complete_square, unknown=node), reason, on=on)
 
     def drop_constants(self, variable: Formula, reason: str = "") -> Line:
-        """From here on the chain ends in `+ const`."""
+        """From here on the chain ends in `+ const`, which takes in every term that is free of the variable."""
         node = self.notebook.read(variable)
-        kept = squares.drop_constants(self.right, self.notebook.facts, node)
         return self._continued(
-            kept, reason or f"Terms without {_maths(node)} are constant.", "drop_constants", (), node
+            self.right, reason or f"Terms without {_maths(node)} are constant.", "drop_constants", (), node
         )
 
     def unfold(self, *symbols: Formula, reason: str = "", on: Target = None) -> Line:
@@ -298,6 +306,11 @@ class Line:
             raise Unsupported(f"{to_latex(self.statement)} is not stated for every {' and '.join(indices)}")
         every = tuple(index for index in self.every if index not in values)
         return replace(self, statement=substitute(self.statement, values), every=every)
+
+    @property
+    def residual(self) -> Node:
+        """Zero exactly where the line holds."""
+        return sides.residual(self.relation)
 
     def quadratic(self, unknown: Formula) -> squares.Quadratic:
         """The coefficients of the right side, as a polynomial in the unknown."""

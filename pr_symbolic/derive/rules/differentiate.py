@@ -16,8 +16,8 @@ from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from ...tree.scope import all_keys, differentiated, fresh, rebind
 from .expand import expand, inner
-from .facts import Facts
 from .factor import factored, outermost
+from .facts import Facts
 from .logarithms import write_densities
 from .matching import flipped, inverted, transposed
 from .scalars import through_sympy
@@ -148,7 +148,7 @@ class _Differentiation:
         terms = self.gradient(scalar)
         if len(terms) > 1 and any(self.moves(base) for base, _ in outer.scalars):
             terms = [factored(terms, self.facts)]
-        return [replace(term.scale * outer, chain=term.chain) for term in terms]
+        return [outer * term for term in terms]
 
     def _variable(self, member: n.Symbol, adjoint: Term) -> list[Term]:
         if isinstance(self.variable, n.Entry):

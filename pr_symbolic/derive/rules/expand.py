@@ -34,7 +34,11 @@ def remove_brackets(node: n.Node, facts: Facts) -> n.Node:
             found += [Term(term.coefficient) * each for each in opened(inside)] if isinstance(inside, n.Add) else [term]
         return found
 
-    return collect(total(opened(tidy(node, facts))), facts)
+    def visit(part: n.Node) -> n.Node:
+        part = part.map(visit)
+        return total(opened(part)) if isinstance(part, n.Add | n.Mul | n.Neg) else part
+
+    return collect(visit(tidy(node, facts)), facts)
 
 
 def inner_products(node: n.Node, facts: Facts) -> n.Node:

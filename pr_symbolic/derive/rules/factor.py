@@ -20,7 +20,7 @@ def factor(node: n.Node, facts: Facts) -> n.Node:
 
 
 def factor_out(node: n.Node, facts: Facts, common: n.Node) -> n.Node:
-    """Gathers the terms that hold `common`, where the first of them stood, and takes it out of them.
+    """Gathers the terms that hold `common` at the front, and takes it out of them.
 
     A column goes out on the right and a row on the left, so aᵀx + xᵀb becomes (a + b)ᵀx.
     """
@@ -38,10 +38,28 @@ def factor_out(node: n.Node, facts: Facts, common: n.Node) -> n.Node:
         gathered = factored(
             [replace(b * divisor.scale, chain=b.chain + divisor.chain + a.chain) for b, a in pairs], facts
         )
-    first = min(splits)
-    return tidy(
-        total(gathered if k == first else t for k, t in enumerate(terms) if k == first or k not in splits), facts
-    )
+    return tidy(total([gathered, *(term for k, term in enumerate(terms) if k not in splits)]), facts)
+
+
+def absorb_signs(node: n.Node, facts: Facts) -> n.Node:
+    """-(a - b) c = (b - a) c: the minus sign of a term goes into the first difference among its factors."""
+
+    def turn(part: n.Node) -> n.Node | None:
+        match part:
+            case n.Add((first, n.Neg(second))):
+                return build.sub(second, first)
+            case n.Transpose(operand) if turned := turn(operand):
+                return n.Transpose(turned)
+            case n.Div(numerator, denominator) if turned := turn(numerator):
+                return n.Div(turned, denominator)
+            case n.Mul(factors):
+                for k, each in enumerate(factors):
+                    if turned := turn(each):
+                        return n.Mul((*factors[:k], turned, *factors[k + 1 :]))
+        return None
+
+    terms = build.terms_of(tidy(node, facts))
+    return build.add(*((isinstance(term, n.Neg) and turn(term.operand)) or term for term in terms))
 
 
 def outermost(term: Term, divisor: Term, facts: Facts) -> tuple[Term, Term] | None:

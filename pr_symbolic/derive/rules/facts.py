@@ -11,7 +11,7 @@ from ...tree.scope import differentiated, substitute
 
 
 class Facts:
-    """What is given of one member of a family is taken for all of them. The kernel catches a rule that this misleads."""
+    """What is given of one member of a family is taken for all. The kernel catches a rule that this misleads."""
 
     def __init__(self, givens: Givens) -> None:
         self.givens = givens
@@ -51,6 +51,14 @@ class Facts:
     def is_sign(self, node: n.Node) -> bool:
         """Its only values are -1 and 1."""
         return isinstance(node, n.Symbol) and node.key in self._signs
+
+    def place(self, scalar: n.Node) -> tuple[int, int]:
+        """Where a factor stands among letters: sizes, parameters, defined symbols in their order, and then data."""
+        if not isinstance(scalar, n.Symbol) or any(index.free for index in scalar.indices):
+            return 3, 0
+        if scalar.key in self.givens.definitions:
+            return 2, list(self.givens.definitions).index(scalar.key)
+        return int(self.givens.domain(scalar.key) != "size"), 0
 
     def is_random(self, node: n.Node) -> bool:
         if isinstance(node, n.Expectation):

@@ -9,7 +9,7 @@ from ...tree import nodes as n
 from .expand import expanded_terms
 from .facts import Facts
 from .matching import likeness, transposed
-from .terms import Term, terms_in, total
+from .terms import UNIT, Term, terms_in, total
 from .tidy import tidy
 
 
@@ -69,20 +69,20 @@ def _logarithm(operand: n.Node, like: n.Node, facts: Facts) -> list[Term]:
         case n.Pow(base, exponent) if build.rational(exponent) is None:
             return [Term.of(exponent) * term for term in _logarithm(base, like, facts)]
     term = Term.of(operand)
-    if term.coefficient <= 0 or term.scalars == ((operand, 1),):
+    if term.coefficient <= 0 or term.scalars == ((operand, UNIT),):
         return [log(operand)]
     constant = Term(term.coefficient, tuple(power for power in term.scalars if power[0] == n.Constant("pi")))
     found = [] if constant == Term() else [log(constant.node)]
     if constant.coefficient.numerator == 1 and all(e < 0 for _, e in constant.scalars):
         found = [-log((constant**-1).node) for _ in found]
-    for base, exponent in term.scalars:
-        if (base, exponent) in constant.scalars:
+    for base, times in term.scalars:
+        if (base, times) in constant.scalars:
             continue
-        if exponent % 2 == 0 and not facts.is_positive(base):
+        if times % 2 == 0 and not facts.is_positive(base):
             # The base may be negative, and then only its square has a logarithm.
-            found.append(Term(exponent / 2) * log(n.Pow(base, n.TWO)))
+            found.append(Term(times / 2) * log(n.Pow(base, n.TWO)))
         else:
-            found += [Term(exponent) * part for part in _logarithm(base, like, facts)]
+            found += [Term(times) * part for part in _logarithm(base, like, facts)]
     return found
 
 

@@ -98,18 +98,21 @@ def _signature(node: n.Node, facts: Facts, depth: int) -> str:
     return f"{type(node).__name__}{own}({_chain_signature(node.children, facts, depth)})"
 
 
-def openings(term: Term, facts: Facts) -> Iterator[Term]:
-    """The term as it stands, and each way to write one of its runs into the chain: `(w^T x) y` as `y x^T w`."""
+def openings(term: Term, facts: Facts, *, turn: bool = True) -> Iterator[Term]:
+    """The term as it stands, and each way to write one of its runs into the chain: `(w^T x) y` as `y x^T w`.
+
+    Without `turn`, no run is transposed.
+    """
     yield term
     for position, power in enumerate(term.scalars):
-        for run in _either_way(run_of(power), facts) if run_of(power) else ():
+        for run in _either_way(run_of(power), facts)[: 1 + turn] if run_of(power) else ():
             if not term.chain or term.chain[-1].shape.columns == n.ONE:
                 yield replace(term.without(position), chain=term.chain + run)
             elif term.chain[0].shape.rows == n.ONE:
                 yield replace(term.without(position), chain=run + term.chain)
 
 
-def quotients(term: Term, divisor: Term, facts: Facts) -> Iterator[tuple[Term, Term]]:
+def quotients(term: Term, divisor: Term, facts: Facts, *, turn: bool = True) -> Iterator[tuple[Term, Term]]:
     """Each pair `before`, `after` with `term = before divisor after`, where `after` is a bare chain.
 
     Every factor above the divisor's fraction bar must be written in the term.
@@ -129,7 +132,7 @@ def quotients(term: Term, divisor: Term, facts: Facts) -> Iterator[tuple[Term, T
         yield rest, Term()
         return
     width = len(divisor.chain)
-    for opened in openings(rest, facts):
+    for opened in openings(rest, facts, turn=turn):
         for start in range(len(opened.chain) - width + 1):
             if all(same(a, b, facts) for a, b in zip(opened.chain[start:], divisor.chain, strict=False)):
                 yield replace(opened, chain=opened.chain[:start]), Term(chain=opened.chain[start + width :])

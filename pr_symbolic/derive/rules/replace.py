@@ -9,7 +9,7 @@ from ...tree import Unsupported, substitute, substitute_family
 from ...tree import nodes as n
 from ...tree.scope import all_keys, binders, fresh, rebind
 from .facts import Facts
-from .matching import likeness, quotients, same
+from .matching import flipped, likeness, quotients, same
 from .terms import Term, terms_in, total
 from .tidy import reduced, tidy
 
@@ -61,7 +61,7 @@ class _Marking:
         self.needed = old.free.keys() - {slot.key for slot in self.slots}
 
     def __call__(self, node: n.Node) -> n.Node:
-        if not self.needed <= node.free.keys() or isinstance(node, n.Derivative) and not self._is_old(node):
+        if not self.needed <= node.free.keys() or (isinstance(node, n.Derivative) and not self._is_old(node)):
             return node
         for old, mark in self._instances(node):
             if same(node, old, self.facts):
@@ -71,8 +71,12 @@ class _Marking:
                 node = rebind(node, binder, fresh(bound, all_keys(node, self.old)))
         if isinstance(node, n.Add | n.Mul | n.Div | n.Pow) and not isinstance(self.old, n.Symbol):
             for old, mark in self._instances(node):
-                while (terms := self._among(terms_in(node), terms_in(old), Term.of(mark))) is not None:
-                    node = total(terms)
+                ways = [(terms_in(old), Term.of(mark))]
+                if not old.is_scalar:
+                    ways.append(([flipped(term, self.facts) for term in ways[0][0]], Term.of(n.Transpose(mark))))
+                for pattern, marked in ways:
+                    while (terms := self._among(terms_in(node), pattern, marked)) is not None:
+                        node = total(terms)
         return node.map(self)
 
     def _is_old(self, node: n.Node) -> bool:
@@ -89,7 +93,7 @@ class _Marking:
         if not pattern or not (pattern[0].scalars or pattern[0].chain or pattern[1:]):
             return None
         for first, term in enumerate(terms):
-            for before, after in quotients(term, pattern[0], self.facts):
+            for before, after in quotients(term, pattern[0], self.facts, turn=False):
                 places = [first]
                 for part in pattern[1:]:
                     wanted = self._identify(before * part * after)

@@ -1,4 +1,4 @@
-"""The scalar algebra that SymPy is right at. It is imported on first use, and sees matrices and sums only as letters."""
+"""The scalar algebra that SymPy is right at. It is imported on first use, and sees matrices and sums as letters."""
 
 from __future__ import annotations
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from ...tree import Unsupported, build
 from ...tree import nodes as n
-from .facts import Facts
 from .factor import common_number
+from .facts import Facts
 from .terms import Term, positive_first, terms_in, total
 from .tidy import collect, tidy
 
@@ -49,6 +49,16 @@ def separate(relation: n.Relation, facts: Facts, goes_left: Callable[[n.Node], b
     if chosen and chosen[0].coefficient < 0:
         chosen, others, operator = [-t for t in chosen], [-t for t in others], _MIRRORED.get(operator, operator)
     return n.Relation(operator, collect(total(chosen), facts), collect(total(positive_first(others)), facts))
+
+
+def residual(relation: n.Relation) -> n.Node:
+    """By how much the relation fails: zero exactly where an equation or a weak inequality holds."""
+    if relation.operator == "=":
+        return build.sub(relation.left, relation.right)
+    if relation.operator not in ("<=", ">="):
+        raise Unsupported("only an equation or a weak inequality has a residual")
+    small, large = relation.children[:: 1 if relation.operator == "<=" else -1]
+    return build.call("max", n.ZERO, total(positive_first(terms_in(small) + [-term for term in terms_in(large)])))
 
 
 def up_to_scale(relation: n.Relation) -> n.Relation:

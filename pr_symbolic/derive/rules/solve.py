@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ...notation.latex import to_latex
 from ...tree import Unsupported, build
 from ...tree import nodes as n
-from .facts import Facts
 from .factor import factor_out, factored, outermost
-from .matching import inverted, signature
-from .sides import both_sides, multiply, separate
+from .facts import Facts
+from .matching import inverted, same, signature
+from .sides import multiply, separate
 from .squares import expose
 from .terms import Power, Term, terms_in
 from .tidy import tidy
@@ -37,17 +37,21 @@ def solve(equation: n.Relation, facts: Facts, unknown: n.Node) -> Iterator[Move]
 
     if equation.operator != "=" or not holds(equation):
         raise Unsupported(f"this is not an equation in {name}")
-    equation = both_sides(equation, facts, lambda side: expose(side, facts, unknown))
+
+    def opened(side: n.Node) -> n.Node:
+        return side if same(exposed := expose(side, facts, unknown), side, facts) else exposed
+
+    equation = equation.map(opened)
     yield Move(equation, "expand", f"Multiply out the terms in {name}.")
 
     if (denominator := _denominator(equation, facts, unknown)) != n.ONE:
         equation = multiply(equation, facts, denominator)
         yield Move(equation, "multiply", f"Multiply both sides by ${to_latex(denominator)}$.")
-        equation = both_sides(equation, facts, lambda side: expose(side, facts, unknown))
+        equation = equation.map(opened)
         yield Move(equation, "expand", "Multiply out the brackets.")
 
     equation = separate(equation, facts, holds)
-    yield Move(equation, "separate", f"Keep the terms in {name} on one side, and move the rest to the other.")
+    yield Move(equation, "separate", f"Gather the terms in {name} on one side.")
 
     equation = equation.replace(left=factor_out(equation.left, facts, unknown))
     yield Move(equation, "factor_out", f"Factor out {name}.")

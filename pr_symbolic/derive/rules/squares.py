@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...tree import Unsupported, build
 from ...tree import nodes as n
 from .expand import expand
-from .facts import Facts
 from .factor import common_number, factored, outermost
+from .facts import Facts
 from .matching import flipped, inverted, is_symmetric, transposed
-from .sums import split_sums
+from .sums import pull_constants, split_sums
 from .terms import Term, positive_first, terms_in, total
 from .tidy import collect, tidy
 
@@ -101,8 +102,24 @@ def _square(form: Quadratic, offset: n.Node, facts: Facts) -> n.Node:
     return build.mul(build.number(form.scale), transposed(offset, facts), form.curvature, offset)
 
 
+def as_combination(node: n.Node, facts: Facts, parts: Sequence[n.Node]) -> n.Node:
+    """A scalar that is linear in these parts, as a sum of each part with its weight in front."""
+    weighted = []
+    for part in parts:
+        form = quadratic(node, facts, part)
+        if form.curvature != n.ZERO:
+            raise Unsupported("this is not linear in each of the parts")
+        weighted.append(build.mul(transposed(form.slope, facts), part))
+        node = form.constant
+    return build.add(*weighted, node)
+
+
 def drop_constants(node: n.Node, facts: Facts, variable: n.Node) -> n.Node:
-    """Puts `+ const` for the terms that are free of the variable."""
-    terms = terms_in(node)
-    kept = [term for term in terms if facts.depends(term.node, variable)]
-    return build.add(total(kept), n.Constant("const")) if len(kept) < len(terms) else node
+    """Leaves out the terms that are free of the variable, in sums too. The caller adds `+ const`."""
+    kept = []
+    for term in build.terms_of(node):
+        if isinstance(term, n.Fold) and term.operator == "sum":
+            term = pull_constants(term.replace(body=drop_constants(term.body, facts, variable)), facts)
+        if facts.depends(term, variable):
+            kept.append(term)
+    return build.add(*kept)

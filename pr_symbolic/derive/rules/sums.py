@@ -10,7 +10,7 @@ from ...tree.scope import all_keys, fresh, rebind
 from .expand import Choice, expanded_terms
 from .facts import Facts
 from .matching import flipped, openings, same
-from .terms import Term, product, run_of, terms_in, total
+from .terms import Term, run_of, terms_in, total
 from .tidy import collect, tidy
 
 
@@ -81,7 +81,12 @@ def summed(fold: n.Fold, term: Term, facts: Facts, *, matrices: bool = True) -> 
     if key not in inside.node.free:
         return Term.of(count(fold, facts)) * term
     before = Term(best.coefficient, outside, best.chain[:start])
-    return before * Term.of(fold.replace(body=inside.node)) * Term(chain=best.chain[stop:])
+    if len(inside.chain) == 1 and isinstance(inside.chain[0], n.Transpose) and matrices:
+        # Σ xᵢᵀ is written (Σ xᵢ)ᵀ, so that there is one form of the sum to recognise.
+        whole: n.Node = n.Transpose(fold.replace(body=flipped(inside, facts).node))
+    else:
+        whole = fold.replace(body=inside.node)
+    return before * Term.of(whole) * Term(chain=best.chain[stop:])
 
 
 def count(fold: n.Fold, facts: Facts) -> n.Node:
@@ -120,12 +125,20 @@ def _same_range(a: n.Node, b: n.Node, facts: Facts) -> bool:
 def multiply_sums(node: n.Node, facts: Facts) -> n.Node:
     """(Σxᵢ)(Σyᵢ) = Σᵢ Σⱼ xᵢ yⱼ. Matrices go inside the sums too, and constant scalars stay in front."""
 
-    def multiply(part: n.Node) -> n.Node:
-        if isinstance(part, n.Mul | n.Pow | n.Transpose):
-            part = _one_sum(Term.of(part), facts, all_keys(part))
-        return part.map(multiply)
+    def nest(term: Term, taken: set[n.Key]) -> n.Node:
+        fold = _one_sum(term, facts, taken)
+        return fold.replace(body=nest(Term.of(fold.body), taken | all_keys(fold))) if isinstance(fold, n.Fold) else fold
 
-    return pull_constants(multiply(tidy(node, facts)), facts)
+    def multiply(part: n.Node) -> n.Node:
+        part = part.map(multiply)
+        if not isinstance(part, n.Mul | n.Pow):
+            return part
+        term = Term.of(part)
+        front = [p for p in term.scalars if p[1] < 0 or not any(isinstance(x, n.Fold) for x in p[0].walk())]
+        nested = nest(Term(scalars=tuple(p for p in term.scalars if p not in front), chain=term.chain), all_keys(part))
+        return (Term(term.coefficient, tuple(front)) * Term.of(nested)).node
+
+    return tidy(multiply(tidy(node, facts)), facts)
 
 
 def _one_sum(term: Term, facts: Facts, taken: set[n.Key]) -> n.Node:
@@ -142,7 +155,7 @@ def _one_sum(term: Term, facts: Facts, taken: set[n.Key]) -> n.Node:
             if fold.index.key in term.node.free:
                 fold = rebind(fold, "index", fresh(fold.index, taken))
             body = flipped(Term.of(fold.body), facts) if isinstance(factor, n.Transpose) else Term.of(fold.body)
-            inside = product([body.scale, before, Term(chain=body.chain), after])
+            inside = before * body * after
             return tidy(fold.replace(body=inside.node), facts)
     return term.node
 

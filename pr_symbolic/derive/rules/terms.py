@@ -38,9 +38,9 @@ class Term:
                     return Term(Fraction(0))
                 runs, chain = group_factors(node)
                 return product([*(product(map(Term.of, run)) for run in runs), *map(Term.of, chain)])
-            case n.Pow(base, exponent) if base.is_scalar and (value := build.rational(exponent)) is not None:
-                whole = value.denominator == 1 and abs(value) <= _LARGEST_POWER
-                return Term.of(base) ** int(value) if whole else Term(scalars=((base, value),))
+            case n.Pow(base, exponent) if base.is_scalar and (times := build.rational(exponent)) is not None:
+                whole = times.denominator == 1 and abs(times) <= _LARGEST_POWER
+                return Term.of(base) ** int(times) if whole else Term(scalars=((base, times),))
         return Term(scalars=((node, UNIT),)) if node.is_scalar else Term(chain=(node,))
 
     def __neg__(self) -> Term:

@@ -34,7 +34,7 @@ def like_terms(terms: list[Term], facts: Facts) -> list[Term]:
         first = kinds.get(kind := likeness(term, facts))
         kinds[kind] = replace(first, coefficient=first.coefficient + term.coefficient) if first else term
     left = [term for term in kinds.values() if term.coefficient]
-    return positive_first(left) if len(left) < len(terms) else left
+    return positive_first(left) if len(left) < len(terms) and len(left) == 2 else left
 
 
 def reduced(term: Term, facts: Facts) -> Term:
@@ -44,7 +44,8 @@ def reduced(term: Term, facts: Facts) -> Term:
         first, so_far = merged.get(kind := signature(base, facts), (base, Fraction(0)))
         merged[kind] = first, so_far + exponent
     powers = [(b, e % 2 if facts.is_sign(b) and e.denominator == 1 else e) for b, e in merged.values()]
-    return Term(term.coefficient, tuple(power for power in powers if power[1]), _cancelled(term.chain, facts))
+    kept = sorted((power for power in powers if power[1]), key=lambda power: facts.place(power[0]))
+    return Term(term.coefficient, tuple(kept), _cancelled(term.chain, facts))
 
 
 def _cancelled(chain: tuple[n.Node, ...], facts: Facts) -> tuple[n.Node, ...]:

@@ -1,0 +1,27 @@
+"""Say each condition of a result once, and in the terms of the result itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..tree import ZERO, Div, Node, Relation
+
+
+def restated(conditions: Sequence[Node], statement: Node, equal: Callable[[Node, Node], bool]) -> tuple[Node, ...]:
+    """Each `d != 0` takes the form of an equal divisor in the statement, or else of the last equal condition."""
+    divisors = [part.denominator for part in statement.walk() if isinstance(part, Div) and part.denominator.free]
+    forms = divisors + [divisor for each in reversed(conditions) if (divisor := _divisor(each)) is not None]
+
+    def plainest(condition: Node) -> Node:
+        if (divisor := _divisor(condition)) is None:
+            return condition
+        return Relation("!=", next(form for form in forms if form == divisor or equal(form, divisor)), ZERO)
+
+    return tuple(dict.fromkeys(map(plainest, conditions)))
+
+
+def _divisor(condition: Node) -> Node | None:
+    match condition:
+        case Relation("!=", left, right) if right == ZERO and left.is_scalar:
+            return left
+    return None
