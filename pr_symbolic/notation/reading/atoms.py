@@ -23,6 +23,7 @@ class Atom:
     primes = 0
     close = ""  # A group's closing bracket, named by the opening one that it matches.
     width = 0  # A grid's number of columns.
+    base_end = 0  # Where it ends without its superscript and primes, if those come last.
     stretched = False  # A bar after \left or \right.
     summation = False  # A Σ that was written with the summation sign.
 

@@ -90,7 +90,12 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
         known = [*waiting, *(binder.letter for binder in limits.binders)]
         if letter and letter not in known and len(sides) == 2 and relation in ("=", r"\in"):
             if relation == r"\in" and not (len(sides[1]) == 1 and sides[1][0].kind == "letter"):
-                return Limits([], [])
+                ends = range_of(sides[1]) or _consecutive(sides[1])
+                if ends is None:
+                    return Limits([], [])
+                limits.binders.extend(Binder(each, *ends) for each in (*waiting, letter))
+                waiting = []
+                continue
             shared = Binder("", sides[1], upper) if relation == "=" else Binder("", collection=sides[1][0])
             limits.binders.extend(shared._replace(letter=each) for each in (*waiting, letter))
             waiting = []
@@ -102,6 +107,15 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
             _by_condition(piece, upper, limits)
     limits.binders.extend(Binder(letter, (), upper) for letter in waiting)
     return limits
+
+
+def _consecutive(atoms: Atoms) -> tuple[Atoms, Atoms] | None:
+    r"""The ends of `\{0, 1\}`."""
+    members = items(atoms[0].inside) if len(atoms) == 1 and atoms[0].is_group(r"\{") else []
+    values = [int(text) for member in members if (text := lone(member, "number")).isdigit()]
+    if values and values == list(range(values[0], values[0] + len(members))):
+        return members[0], members[-1]
+    return None
 
 
 def _between(sides: list[Atoms], relations: list[Atom], limits: Limits) -> None:
@@ -134,7 +148,7 @@ def _by_condition(condition: Atoms, upper: Atoms, limits: Limits) -> None:
 
 
 def subscript_letters(atom: Atom) -> list[str]:
-    raised = atom.sup[0].inside if atom.sup and atom.sup[0].is_group("(") else ()
+    raised = atom.sup[0].inside if atom.sup and atom.sup[0].is_group("(", "[") else ()
     return [letter for piece in (*pieces_of(raised), *pieces_of(atom.sub)) if (letter := letter_of(piece))]
 
 

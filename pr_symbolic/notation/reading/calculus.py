@@ -25,6 +25,12 @@ def fraction(r: Reading, atom: Atom, row: Row) -> n.Node:
     (sign, *top), bottom = atom.parts
     style = "d" if sign.text == "d" else "partial"
     variables = _variables(r, split(bottom, ("partial",))[0][1:], _order(sign), atom)
+    if len(top) == 1 and (bracket := row.peek()) and bracket.is_group("(") and _takes_arguments(r, top[0], bracket):
+        call = r.expression([top[0], row.take().but(sup=())])
+        if len(set(variables)) > 1:
+            raise Unsupported("a mixed derivative at a point is not supported")
+        node = _at_point(r, call, variables[0], len(variables), style, row.span_from(atom))
+        return scripted(r, node, bracket, bracket.sup, 0, row, atom.start)
     if top:
         node = _nested(r, r.expression(top), variables, style, (atom.start, atom.end))
         if atom.sub:
@@ -33,6 +39,23 @@ def fraction(r: Reading, atom: Atom, row: Row) -> n.Node:
     if not atom.is_plain:
         raise Unsupported("a power of a derivative operator is not supported")
     return _operate(r, atom, row, variables, style + "-operator")
+
+
+def _takes_arguments(r: Reading, name: Atom, bracket: Atom) -> bool:
+    r"""In `\frac{df}{dx}(a)` the bracket holds the point, and in `\frac{df}{dx}(x + 1)` it is a factor."""
+    if name.kind != "letter" or (is_sum(bracket.inside) and not has(bracket.inside, "comma")):
+        return False
+    function = r.expression([name])
+    return isinstance(function, n.Symbol) and (r.is_function(function) or has(bracket.inside, "comma"))
+
+
+def _at_point(r: Reading, call: n.Node, variable: n.Node, order: int, style: str, place: Span) -> n.Node:
+    if isinstance(call, n.Apply):
+        definition = r.knowledge.definitions.get(call.function.key)
+        slots: tuple[n.Node, ...] = definition.parameters if definition else call.arguments
+        if variable in slots and len(slots) == len(call.arguments):
+            return _at_argument(r, call, slots.index(variable), order, style, place)
+    raise Unsupported("it is not clear which argument this derivative varies")
 
 
 def _order(atom: Atom) -> int:
@@ -304,7 +327,7 @@ def limit(r: Reading, atom: Atom, row: Row) -> n.Node:
         terms = [r.signed(row)]
         while (after := row.peek()) and after.kind == "sign":
             later = row.atoms[row.at : term_end(row.atoms, row.at + 1)]
-            if any(inner.text == "lim" for inner in later) or not mentions(later, sides[0][0].text):
+            if any(inner.text in ("lim", "int") for inner in later) or not mentions(later, sides[0][0].text):
                 break
             terms.append(r.signed(row))
     body = n.Add(tuple(terms), span=extent(terms)) if len(terms) > 1 else terms[0]

@@ -9,7 +9,7 @@ from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from . import abstract
-from .atoms import SEPARATORS, SPACED, Atom, Row, has, is_sum, is_transposed, items, lone, spell, walk
+from .atoms import SEPARATORS, SPACED, THIN, Atom, Row, has, is_sum, is_transposed, items, lone, spell, walk
 from .building import Span, is_number, join
 from .errors import ReadError
 from .longtail import function_named
@@ -76,8 +76,10 @@ def _bare_argument(r: Reading, name: str, row: Row) -> n.Node:
     first = row.peek()
     factors = r.factor(row)
     greedy = name in ("E", "tr", "det", "var")
-    while first and (atom := row.peek()) and atom.gap <= SPACED:
+    while first and (atom := row.peek()):
         numeric = all(is_number(factor) for factor in factors)
+        if atom.gap > (THIN if numeric and name in TRIGONOMETRIC else SPACED):
+            break
         if atom.kind == "group":
             plain = not any(inner.kind in ("function", "big") for inner in walk(atom.inside))
             goes_on = greedy or (plain and not atom.gap and (numeric or (name == "log" and first.kind == "letter")))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...tree import ONE, Declaration, Definition, Unsupported
 from ...tree import nodes as n
 from .atoms import Atom, spell
-from .ranges import full_range, known_range
+from .ranges import full_range, known_range, linked
 from .survey import SAMPLES
 
 if TYPE_CHECKING:
@@ -22,9 +22,10 @@ def collection(r: Reading, atom: Atom) -> n.Symbol:
     node = n.Symbol(name, (r.expression(atom.sub),) if atom.sub else (), span=(atom.start, atom.end), style=atom.font)
     if atom.sub and knowledge.domains.get(node.key) != "classes":
         limits = known_range(r, [(name, 1, 0)])
-        summed = any((name, 1, 0) in run.slots and run.summed for run in knowledge.usage.runs)
-        largest = max(knowledge.usage.classes.get(name, 0), knowledge.usage.numbered.get(name, 0))
-        if not limits and (summed or not largest):
+        runs = list(linked(knowledge, [(name, 1, 0)]))
+        families = {name, *(slot[0] for run in runs for slot in run.slots)}
+        largest = max(knowledge.usage.classes.get(name, 0), *(knowledge.usage.numbered.get(f, 0) for f in families))
+        if not limits and any(run.summed for run in runs):
             limits = full_range(r, n.Symbol("k"), node, [(name, 1, 0)])
         upper = limits[1] if limits else n.Number(ONE.value * max(largest, 2))
         knowledge.count(upper)

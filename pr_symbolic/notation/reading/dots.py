@@ -78,16 +78,25 @@ def _match(r: Reading, operator: Operator, before: list[n.Node], after: list[n.N
 def _patterns(last: n.Node, index: n.Symbol) -> Iterator[tuple[n.Node, n.Node]]:
     """Each way to see `last` as a general term at the last value of its index."""
     parts = dict.fromkeys(part for part in last.walk() if _may_count(part))
-    for part in sorted(parts, key=lambda part: (isinstance(part, n.Number), not isinstance(part, n.Add))):
+    for part in sorted(parts, key=_unlikeliness):
         body = _replaced(last, part, index)
-        if not isinstance(part, n.Add) or body.free.keys().isdisjoint(part.free):
+        if not isinstance(part, n.Add | n.Mul) or body.free.keys().isdisjoint(part.free):
             yield body, part
+
+
+def _unlikeliness(count: n.Node) -> tuple[bool, bool, bool]:
+    """`n - 1` is the likeliest last value, then `n`, then `2n`, then a number."""
+    return (
+        isinstance(count, n.Number),
+        any(isinstance(part, n.Mul) for part in count.walk()),
+        not isinstance(count, n.Add),
+    )
 
 
 def _may_count(node: n.Node) -> bool:
     match node:
-        case n.Add((n.Symbol(), n.Number() | n.Neg(n.Number()))):
-            return True
+        case n.Add((first, n.Number() | n.Neg(n.Number()))) | n.Mul((n.Number(), first)):
+            return bool(first.free) and _may_count(first)
         case n.Number(value):
             return value.denominator == 1
     return isinstance(node, n.Symbol) and node.is_scalar

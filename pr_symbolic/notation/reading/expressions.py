@@ -214,6 +214,14 @@ class Reading:
                 self.shape_of((atom.text, arity)) != SCALAR for arity in (0, 1) if arity <= bool(atom.sub)
             ):
                 break
+            if (
+                first.kind == "number"
+                and first.is_plain
+                and len(factors) == 1
+                and (atom.kind == "group" or (fraction and len(atom.text) == 1))
+            ):
+                rest = spell([atom])
+                raise Unsupported(f"this may divide by {first.text} and multiply by {rest}, or divide by both")
             factors += self.factor(row)
         return factors
 

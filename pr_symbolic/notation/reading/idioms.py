@@ -44,7 +44,7 @@ def _pair(opening: Atom, closing: Atom) -> bool:
 def _may_close(done: list[Atom], atoms: Atoms, at: int) -> bool:
     last = done[-1]
     if last.kind == "number" and done[-2].kind == "left bar" and has(atoms[at + 1 : at + 2], "letter"):
-        return not has(atoms[at + 1 :], "bar")  # |2|x| - 1|
+        return atoms[at].stretched or not has(atoms[at + 1 :], "bar")  # |2|x| - 1|
     if last.text == "sum" and done[-2].kind == "left bar":
         # |\sum_i| is a determinant, and |\sum_i |x_i|| is not.
         return not (has(atoms[at + 1 : at + 2], "letter") and atoms[at].is_plain and has(atoms[at + 1 :], "bar"))
@@ -55,7 +55,8 @@ def _between(opening: Atom, inside: list[Atom], closing: Atom) -> Atom:
     only = inside[0]
     doubled = len(inside) == 1 and opening.text == "|" and only.is_group("|") and only.is_plain
     atom = group("||" if doubled else opening.text, only.inside if doubled else respell(inside), 0, 0, opening.gap)
-    return atom.but(start=opening.start, end=closing.end, sub=closing.sub, sup=closing.sup, primes=closing.primes)
+    scripts = {"sub": closing.sub, "sup": closing.sup, "primes": closing.primes, "base_end": closing.base_end}
+    return atom.but(start=opening.start, end=closing.end, **scripts)
 
 
 def mark_differentials(fraction: Atom) -> Atom:

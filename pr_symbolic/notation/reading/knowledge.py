@@ -158,7 +158,8 @@ class Knowledge:
         return list({size: None for symbol in self.symbols.values() for size in symbol.declared if size != ONE})
 
     def new_size(self, role: Literal["samples", "rows"], first: str = "") -> Symbol:
-        taken = {name for name, _ in (*self.usage.letters(), *self.symbols, *self.domains, *self.usage.families)}
+        keys = {*self.usage.letters(), *self.symbols, *self.domains, *self.usage.families} - {("N", 1)}
+        taken = {name for name, _ in keys}
         names = [first] * bool(first) + [*_SIZE_LETTERS[role], *(f"N_{{{k}}}" for k in range(10, 11 + len(taken)))]
         size = Symbol(next(name for name in names if name not in taken))
         self.count(size)

@@ -25,21 +25,40 @@ def letter(r: Reading, atom: Atom, row: Row) -> n.Node:
     if special and (node := special(r, atom, row)):
         return node
     after = row.peek()
+    if after and after.kind == "number" and _is_numbered(atom, after):
+        row.take()
+        return letter(r, atom.but(sub=[after.but(sup=())], sup=after.sup, end=after.end), row)
     bracket = after if after and after.kind == "group" and after.text == "(" and after.gap <= THIN else None
     r.bracket_follows = bracket is not None
     node, sup, primes = resolve(r, atom)
     if bracket and isinstance(node, n.Symbol):
         if is_word([atom]) and atom.text not in r.knowledge.usage.values and not r.is_declared(node.key):
             return _named(r, node, atom, sup, row)
-        if r.is_function(node) or _is_conditional(bracket):
+        if _is_conditional(bracket) or (r.is_function(node) and not _holds_bare(bracket, atom)):
             return _applied(r, node, atom, sup, primes, row)
     if isinstance(node, n.Symbol) and r.knowledge.usage.classes:
         classes.define_class_size(r, node)
     return scripted(r, node, atom, sup, primes, row) if sup or primes else node
 
 
+def _is_numbered(atom: Atom, number: Atom) -> bool:
+    """In plain text `x1` and `x2^2` have a subscript, but `n2^n` is a product."""
+    plain = atom.is_plain and len(atom.text) == 1 and atom.end - atom.start == 1 and atom.end == number.start
+    return plain and number.text.isdigit() and not (number.sub or number.font or has(number.sup, "letter"))
+
+
 def _is_conditional(bracket: Atom) -> bool:
     return has(bracket.inside, "mid", "relation")
+
+
+def _holds_bare(bracket: Atom, function: Atom) -> bool:
+    r"""`\sigma(1 - \sigma)` is a product, because the function inside has been left without its argument."""
+    inside = bracket.inside
+    return any(
+        atom.text == function.text and atom.is_plain and not has(inside[at + 1 : at + 2], "group")
+        for at, atom in enumerate(inside)
+        if function.is_plain and len(inside) > 1
+    )
 
 
 def _named(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, row: Row) -> n.Node:

@@ -40,7 +40,7 @@ class _Lexer:
         self.text, self.names = text, names
         self.tokens: list[Atom] = []
         self.gap = TOUCHING
-        self.sizer = ""
+        self.sizer, self.sizer_start = "", 0
         self.depth = 0
 
     def emit(self, kind: str, text: str, start: int, end: int, font: str = "") -> None:
@@ -60,7 +60,9 @@ class _Lexer:
             if kind == "token":
                 at = self.token(written, start, end)
             elif kind == "word":
-                self.word(written, start)
+                if self.names and (digits_after := re.compile("[0-9]+").match(text, end, stop)):
+                    at = digits_after.end() if written + digits_after[0] in self.names else end
+                self.word(text[start:at], start)
             elif kind == "number":
                 if len(written) > MAX_DIGITS:
                     raise OverBudget(f"a number has more than {MAX_DIGITS:,} digits")
@@ -81,8 +83,8 @@ class _Lexer:
         if entry is None:
             return self.unlisted(written, start, end)
         kind, text = entry
-        if self.sizer:
-            sizer, self.sizer = self.sizer, ""
+        if self.sizer and self.sizer_start >= (self.tokens[-1].end if self.tokens else 0):
+            sizer, start, self.sizer = self.sizer, self.sizer_start, ""
             if written == ".":
                 self.emit("blank", sizer, start, end)
                 return end
@@ -97,7 +99,7 @@ class _Lexer:
         if kind not in _HANDLED:
             self.emit(kind, text, start, end)
         elif kind == "sizer":
-            self.sizer = text
+            self.sizer, self.sizer_start = text, start
         elif kind in ("space", "wide"):
             self.gap = WIDE if kind == "wide" else max(self.gap, THIN)
         elif kind == "blackboard":
@@ -147,7 +149,11 @@ class _Lexer:
             self.emit(*entry, start, end, r"\mathrm" if entry[0] != "letter" else "")
         elif not content:
             self.gap = max(self.gap, THIN)
-        elif re.fullmatch(_NAME, content) and (font != r"\mathbf" or len(content) == 1):
+        elif (
+            re.fullmatch(_NAME, content)
+            and not re.fullmatch("d[a-z]", content)
+            and (font != r"\mathbf" or len(content) == 1)
+        ):
             padded = font == r"\text" and len(content) > 1 and written != content
             name = re.sub(r"[-\\_]", "", content)
             self.emit("prose" if padded else "letter", name, start, end, font if font == r"\mathbf" else r"\mathrm")
@@ -252,7 +258,9 @@ def _is_remark(font: str, content: str) -> bool:
     if re.search(r"[\u4e00-\u9fff]|^s\.t\.|^i\.i\.d", content):
         return True
     if font == r"\text":
-        return bool(re.search(r"(?<![\\A-Za-z])[A-Za-z]{2}|^\(.*\)$", content))
+        return content.count("(") != content.count(")") or bool(
+            re.search(r"(?<![\\A-Za-z])(?!d[a-z]$)[A-Za-z]{2}|^\(.*\)$", content)
+        )
     return bool(re.search(r"(?<![\\A-Za-z])[A-Za-z]{2,} [A-Za-z]{2}", content))
 
 

@@ -33,9 +33,16 @@ def resolve(r: Reading, atom: Atom) -> tuple[Node, Atoms, int]:
     node = _scripted(r, atom, spelling)
     if atom.primes and isinstance(node, Symbol):
         primed = node.name + "'" * atom.primes, len(node.indices)
-        if r.is_declared(primed) or (node.is_scalar and not (r.bracket_follows and r.is_function(node))):
+        if r.is_declared(primed) or (node.is_scalar and not _has_derivative(r, node)):
             return symbol(r, atom, primed[0], node.indices, node.raised), spelling.rest, 0
     return node, spelling.rest, atom.primes
+
+
+def _has_derivative(r: Reading, node: Symbol) -> bool:
+    """A prime differentiates a function, or a symbol that is defined in terms of `x` or `t` alone."""
+    if definition := r.knowledge.definitions.get(node.key):
+        return bool(definition.parameters) or list(definition.body.free) in ([("x", 0)], [("t", 0)])
+    return r.bracket_follows and r.is_function(node)
 
 
 def symbol(r: Reading, atom: Atom, name: str, indices: tuple[Node, ...] = (), raised: int = 0) -> Symbol:
@@ -117,9 +124,9 @@ def _scripted(r: Reading, atom: Atom, spelling: Spelling) -> Node:
 
 
 def _starred(r: Reading, node: Symbol, spelling: Spelling) -> Symbol:
-    r"""An undeclared `w^*` is a value of `w`, and has its shape."""
-    if spelling.mark and not r.is_declared(node.key):
-        return node.replace(declared=r.knowledge.shape_of((node.name.removesuffix(spelling.mark), 0)))
+    r"""An undeclared `w^*` or `w^{(t)}` is a value of `w`, and has its shape."""
+    if (spelling.mark or spelling.raised) and not r.is_declared(node.key):
+        return node.replace(declared=r.knowledge.shape_of((node.name.partition("^")[0], 0)))
     return node
 
 

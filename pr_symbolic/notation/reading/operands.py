@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
 from . import abstract, calculus, calls, classes, folds, letters
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, span, spell, split, walk
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, span, spell, split, term_end, walk
 from .binders import letter_of, pieces_of
 from .errors import ReadError
 from .names import entry_of
@@ -56,7 +56,15 @@ def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
         return letters.indicator(r, atom, row)
     place = atom.start, atom.end
     node: n.Node
-    if text == "1" and atom.font in (*BOLD, r"\mathbb"):
+    vector = atom.font in (*BOLD, r"\mathbb") or (is_transposed(atom) and bool(r.knowledge.sizes()))
+    if text == "11" and vector and is_transposed(atom):
+        column, other = (_number(r, atom.but(text="1", font=r"\mathbf", sup=sup), row) for sup in ((), atom.sup))
+        r.sizes.agree(r.shape(column), r.shape(other).transposed)
+        return n.Mul((column, other), span=place)
+    if after and after.kind == "frac" and _is_mixed_number(atom, row):
+        fraction = spell([after])
+        raise Unsupported(rf"this may be {text} + {fraction} or {text} \cdot {fraction}")
+    if text == "1" and vector:
         if has(atom.sub, "relation") or (len(atom.sub) == 1 and atom.sub[0].kind == "group"):
             return letters.indicator(r, atom, row)
         size = letters.size_of(r, atom.sub) if atom.sub else r.knowledge.units.get("1") or r.sizes.unknown()
@@ -72,6 +80,14 @@ def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
         if text == "0" and is_transposed(atom):
             return node
     return scripted(r, node, atom, atom.sup, atom.primes, row) if atom.sup or atom.primes else node
+
+
+def _is_mixed_number(whole: Atom, row: Row) -> bool:
+    fraction = row.atoms[row.at]
+    top, bottom = (lone(part, "number") for part in fraction.parts)
+    digits = all(text.isdigit() for text in (whole.text, top, bottom)) and whole.is_plain and fraction.is_plain
+    alone = term_end(row.atoms, row.at) == row.at + 1 and (row.at < 2 or row.atoms[row.at - 2].kind == "sign")
+    return digits and alone and int(top) < int(bottom)
 
 
 def _constant(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:

@@ -9,6 +9,9 @@ from .binders import is_word, letter_of, range_of
 from .vocabulary import INDEX_LETTERS
 
 _UNUSUAL = frozenset({"prose", "keyword", "row", "comma"})
+_STARTS = frozenset({"letter", "number", "group", "frac", "big", "function", "derivative", "nabla", "comma", "prose"})
+_NEGATION = r"(?i)\b(not|no|false|true|unless)\b"
+_CONSTANT = r"const|independent|not depend|free of|without|无关|常数"
 _LONGEST_QUANTIFIER = 40
 _REASON = r"(?i)[(\[（]|by\b|since|because|using|from\b|as\b|note|recall|see\b|因为|由于|根据"
 _CONCLUSION = r"(?i)(and )?(so|thus|hence|therefore|then|i\.e\.?|that is|which gives|gives)\b|所以|因此|即|则|故|可得"
@@ -123,22 +126,28 @@ def _without_remarks(atoms: Atoms) -> Atoms:
         rest = atoms[at + 1 :]
         after_operand = bool(kept) and (kept[-1].kind not in AWAITING or kept[-1].kind == "comma")
         if atom.kind == "prose" or (atom.gap == WIDE and after_operand and _is_word(atom, rest)):
-            if not kept or kept[-1].kind in ("arrow", "logic"):
+            aside = re.match(_REASON, atom.text) or re.match(_CONCLUSION, atom.text)
+            if re.search(_NEGATION, atom.text) and not (aside or re.search(_CONSTANT, atom.text)):
+                raise Unsupported(f'the words "{atom.text}" change what the line says')
+            if (not kept or kept[-1].kind in ("arrow", "logic")) and (aside or not rest or rest[0].kind in _STARTS):
                 continue
+            if kept and kept[-1].kind == "sign" and re.search(_CONSTANT, atom.text) and not has(rest, "sign"):
+                return [*kept, atom.but(kind="constant", text="const")]
             if has(rest, "relation") and re.match(_CONCLUSION, atom.text):
                 kept = [*trimmed(kept), atom.but(kind="arrow", text="implies")]
                 continue
-            if not after_operand and has(rest, "letter", "number"):
-                continue
+            if not after_operand:
+                if aside and kept[-1].kind == "relation":
+                    continue
+                raise Unsupported(f'the words "{atom.text}" stand where a formula is needed')
             if has(rest, "relation") and not re.match(_REASON, atom.text):
                 raise Unsupported(f'the words "{atom.text}" may change what the line says')
-            if after_operand:
-                break
-        elif atom.kind == "keyword":
+            break
+        if atom.kind == "keyword":
             if not _is_side_condition(rest):
                 raise Unsupported("a condition after a line is not supported: state it as a given")
             break
-        elif after_operand and not trimmed(rest) and atom.is_group("(", "[") and _is_aside(atom):
+        if after_operand and not trimmed(rest) and atom.is_group("(", "[") and _is_aside(atom):
             break
         kept.append(atom)
     return trimmed(kept)

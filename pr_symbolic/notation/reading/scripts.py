@@ -15,15 +15,24 @@ if TYPE_CHECKING:
     from .expressions import Reading
 
 
+_OF_THE_MATRIX = ("T", r"\top", "-1", "-T", r"-\top")
+
+
 def scripted(r: Reading, node: n.Node, atom: Atom, sup: Atoms, primes: int, row: Row, start: int = -1) -> n.Node:
     """`node` under the primes and the superscript that `atom` carries."""
     place = atom.start if start < 0 else start, atom.end
+    if node.span == place and place[0] < atom.base_end < atom.end and sup is atom.sup and primes == atom.primes:
+        node = node.replace(span=(place[0], atom.base_end))
     for _ in range(primes):
         r.descend()
         matrices = any(isinstance(part, n.Symbol) and not part.is_scalar for part in node.walk())
         node = n.Transpose(node, span=place) if matrices else _derivative(r, node, place)
     if not sup:
         return node
+    if isinstance(node, n.Entry) and len(node.indices) == 2 and atom.sub and spell(sup) in _OF_THE_MATRIX:
+        if spell(sup) == "-1" and atom.sub[0].start < sup[0].start:
+            raise Unsupported("this may be an entry of the inverse, or the reciprocal of an entry: add brackets")
+        return node.replace(base=scripted(r, node.base, atom.but(sub=()), sup, 0, row))
     if _is_transpose(r, node, sup[-1], row) and (len(sup) == 1 or lone(sup[:-1], "sign") == "-"):
         return n.Transpose(node if len(sup) == 1 else n.Pow(node, n.Neg(ONE), span=place), span=place)
     if lone(sup, "times") == r"\circ":

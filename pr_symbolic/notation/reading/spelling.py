@@ -32,7 +32,7 @@ def spelling_of(atom: Atom) -> Spelling:
         first = rest[0]
         if first.text in _STARS:
             mark, rest = "^*", first.sup or rest[1:]
-        elif first.is_group("(") and first.is_plain and atom.text not in ("e", r"\pi") and _is_position(rest):
+        elif first.is_group("(", "[") and first.is_plain and atom.text not in ("e", r"\pi") and _is_position(rest):
             raised, rest = items(first.inside), rest[1:]
         elif _is_mark(rest):
             mark, rest = script("^", rest), ()

@@ -47,8 +47,11 @@ def statement(r: Reading, atoms: Atoms, previous: n.Node | None = None) -> n.Nod
 
 
 def _bracketed_statement(atom: Atom) -> Atoms:
-    if atom.is_group("(", "{") and atom.is_plain and has(atom.inside, "relation"):
-        return atom.inside
+    if atom.is_group("(", "{", "[") and atom.is_plain:
+        inside = atom.inside
+        nested = len(inside) == 1 and atom.text != "[" and _bracketed_statement(inside[0])
+        if nested or has(inside, "logic") or (has(inside, "relation") and atom.text != "["):
+            return inside
     if atom.kind == "grid" and all(has(cell, "relation") for cell in atom.parts[:: atom.width or 1]):
         rows = [atom.parts[at : at + atom.width] for at in range(0, len(atom.parts), atom.width)]
         comma = Atom("logic", "and", atom.start, atom.start)
@@ -177,8 +180,8 @@ def membership(r: Reading, element: n.Node, atoms: Atoms, negated: bool = False)
         if target.sup and r.shape(element) != SCALAR:
             raise Unsupported("a vector of values from a list is not supported")
         return [n.OneOf(element, options)]
-    if len(atoms) == 1 and not negated:
-        if target.is_group("(", "[") and len(ends := items(target.inside)) == 2 and target.is_plain:
+    if len(atoms) == 1:
+        if not negated and target.is_group("(", "[") and len(ends := items(target.inside)) == 2 and target.is_plain:
             lower, upper = (r.expression(end, target.end) for end in ends)
             below = n.Relation("<" if target.text == "(" else "<=", lower, element)
             above = n.Relation("<" if target.close == "(" else "<=", element, upper)
@@ -188,7 +191,8 @@ def membership(r: Reading, element: n.Node, atoms: Atoms, negated: bool = False)
         elif target.kind == "letter" and target.text in r.knowledge.usage.classes:
             if isinstance(element, n.Symbol) and len(element.indices) == 1:
                 element = element.indices[0]
-            return [n.Member(element, classes.collection(r, target))]
+            member = n.Member(element, classes.collection(r, target))
+            return [n.Relation("=", n.Indicator(member), n.ZERO) if negated else member]
     raise Unsupported(f"being in {spell(atoms)} cannot be checked")
 
 

@@ -149,6 +149,7 @@ class _Builder:
         if not atoms:
             raise ReadError("this script has nothing before it", self.pending[-1].start)
         mark, base = self.pending.pop(), atoms[-1]
+        base.base_end = 0 if mark.text == "_" else base.base_end or base.end
         if mark.kind == "prime":
             if base.sup and base.kind != "letter":
                 base = atoms[-1] = group("{", [base], base.start, base.end, base.gap)

@@ -247,6 +247,7 @@ class Usage:
                 self.numbered[spelling.stem] = max(self.numbered.get(spelling.stem, 0), int(number))
             elif is_expression(piece):
                 self.families.add(key)
+                self.indices.update(atom.text for atom in piece if atom.text in ("t", "s", "r"))
             elif len(piece) == 1 and piece[0].kind == "letter":
                 self._letter(piece[0], None, bound, random)
         if letters:

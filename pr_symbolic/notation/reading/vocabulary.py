@@ -67,6 +67,7 @@ WORDS: dict[str, Entry] = {
     **_aliases("logic", {"or": "or 或 或者", "and": "and 且 并且"}),
     **_aliases("keyword", {"if": "if when 若 当 如果", "otherwise": "otherwise else 其他 其它 否则", "for": "for"}),
     **_same("prose", "is are iid symmetric orthogonal orthonormal invertible positive definite semidefinite diagonal"),
+    **_same("prose", "not true false True False"),
     "mod": ("times", "mod"),
     "iff": ("arrow", "iff"),
     "implies": ("arrow", "implies"),
@@ -80,6 +81,9 @@ PHRASES: dict[str, Entry] = {
     **dict.fromkeys(("for all", "for every", "for each", "for any"), ("keyword", "for")),
     **dict.fromkeys(("arg max", "arg\\,max"), ("big", "argmax")),
     **dict.fromkeys(("arg min", "arg\\,min"), ("big", "argmin")),
+    **_same(
+        "prose", "so So thus Thus hence Hence therefore Therefore then Then where since Since because with let Let"
+    ),
     "if and only if": ("arrow", "iff"),
     "const.": ("constant", "const"),
 }

@@ -7,6 +7,7 @@ from .vocabulary import EMBEDDED, SHORT_GREEK, WORDS
 
 _WORD = r"(?<![\\A-Za-z])[A-Za-z]{2,}"
 _LIST = r"((?:[A-Za-z]+\s*,\s*)*[A-Za-z]+)\s*"
+_NUMBERED = r"\s*([A-Za-z]+[0-9]+)\s*:="
 _DECLARED = rf"\s*{_LIST}(?:\([^()]*\)\s*)?(?::=|≔|\\triangleq|\\coloneqq|\\in\b|∈|\\sim\b)"
 _BOUNDED = rf"\s*(?:[\d.]+\s*(?:<=?|\\leq?\b|≤)\s*)?{_LIST}(?:(?:[<>]=?|\\[lg]eq?(?![a-z])|[≤≥])\s*[\d.]+\s*)?$"
 _CALLED = r"(?<![\\A-Za-z_^])([A-Za-z]{3,})\("
@@ -20,6 +21,8 @@ def names_in(texts: Sequence[str], letters: Iterable[str]) -> set[str]:
     """
     names, doubtful = set[str](), set[str]()
     for text in texts:
+        if found := re.match(_NUMBERED, text):
+            names.add(found[1])
         if not (words := re.findall(_WORD, text)):
             continue
         if found := re.match(_DECLARED, text):
