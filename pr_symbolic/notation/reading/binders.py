@@ -90,7 +90,7 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
         known = [*waiting, *(binder.letter for binder in limits.binders)]
         if letter and letter not in known and len(sides) == 2 and relation in ("=", r"\in"):
             if relation == r"\in" and not (len(sides[1]) == 1 and sides[1][0].kind == "letter"):
-                ends = range_of(sides[1]) or _consecutive(sides[1])
+                ends = range_of(sides[1]) or consecutive(sides[1])
                 if ends is None:
                     return Limits([], [])
                 limits.binders.extend(Binder(each, *ends) for each in (*waiting, letter))
@@ -109,7 +109,7 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
     return limits
 
 
-def _consecutive(atoms: Atoms) -> tuple[Atoms, Atoms] | None:
+def consecutive(atoms: Atoms) -> tuple[Atoms, Atoms] | None:
     r"""The ends of `\{0, 1\}`."""
     members = items(atoms[0].inside) if len(atoms) == 1 and atoms[0].is_group(r"\{") else []
     values = [int(text) for member in members if (text := lone(member, "number")).isdigit()]

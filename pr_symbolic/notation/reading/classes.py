@@ -25,6 +25,8 @@ def collection(r: Reading, atom: Atom) -> n.Symbol:
         runs = list(linked(knowledge, [(name, 1, 0)]))
         families = {name, *(slot[0] for run in runs for slot in run.slots)}
         largest = max(knowledge.usage.classes.get(name, 0), *(knowledge.usage.numbered.get(f, 0) for f in families))
+        if not limits and knowledge.is_stated_index(letter := spell(atom.sub)):
+            limits = ONE, knowledge.givens.declarations[letter, 0].upper or ONE
         if not limits and any(run.summed for run in runs):
             limits = full_range(r, n.Symbol("k"), node, [(name, 1, 0)])
         upper = limits[1] if limits else n.Number(ONE.value * max(largest, 2))

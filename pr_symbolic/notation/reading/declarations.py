@@ -12,13 +12,14 @@ from ...tree.givens import Distribution
 from ...tree.scope import all_keys, fresh, substitute
 from . import definitions, statements
 from .atoms import Atom, Atoms, has, is_transposed, items, lone, spell, split, walk
-from .binders import is_word, range_of
+from .binders import consecutive, is_word, range_of
 from .building import unplaced
 from .expressions import Reading
 from .heads import head
 from .knowledge import Knowledge, shape_or_none
 from .ranges import last_index, linked, slots_of
 from .remarks import Quantifier, clean, trimmed, without_quantifiers
+from .vocabulary import INDEX_LETTERS
 
 Domain = Literal["real", "integer", "natural"]
 
@@ -246,7 +247,7 @@ def _membership(r: Reading, left: Atoms, right: Atoms) -> list[Given] | None:
         facts = [n.Relation(space.bound, symbol, ZERO)] if space.bound else []
         facts += [n.Relation("=", symbol, n.Transpose(symbol))] * space.symmetric
         return found + [Premise(fact, _letters(symbol)) for fact in facts]
-    ends = range_of(right)
+    ends = range_of(right) or (consecutive(right) if lone(left) in knowledge.usage.loose | INDEX_LETTERS else None)
     if ends is None or not (has(ends[1], "letter") or (lone(ends[0], "number") == "1" and not left[0].sub)):
         return None
     symbol, lower, upper = head(r, left[0], SCALAR), r.expression(ends[0]), r.expression(ends[1])

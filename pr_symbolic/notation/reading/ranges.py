@@ -113,6 +113,9 @@ def full_range(r: Reading, index: Symbol, body: Node, slots: list[Slot]) -> Rang
 def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
     usage = knowledge.usage
     taken = [*knowledge.invented.values(), *knowledge.sizes()]
+    if index == "k":
+        # Classes are not as many as the samples that another sum counts.
+        taken += [Symbol(name) for name in usage.limits - {"K"}]
     for name in (index.upper(), *_COUNTS):
         key, size = (name, 0), Symbol(name)
         free = key not in knowledge.symbols or knowledge.domains.get(key) in ("natural", "size")
