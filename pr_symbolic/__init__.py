@@ -11,7 +11,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Derivation", "OverBudget", "PrSymbolicError", "ReadError", "ShapeError", "Unsupported", "Verdict", "check",
-    "derivation", "derive", "gradient", "hessian", "latex_document", "markdown", "maximize", "minimize", "to_numpy",
+    "derivation", "derive", "gradient", "hessian", "latex_document", "markdown", "maximize", "minimize",
+    "report_html", "to_numpy",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from .notation import ReadError
     from .render.latex import latex_document
     from .render.markdown import markdown
+    from .render.reports.html import report_html
     from .tree import OverBudget, PrSymbolicError, ShapeError, Unsupported
 else:
     _HOMES = {
@@ -36,6 +38,7 @@ else:
         ".notation": ("ReadError",),
         ".render.latex": ("latex_document",),
         ".render.markdown": ("markdown",),
+        ".render.reports.html": ("report_html",),
         ".tree": ("OverBudget", "PrSymbolicError", "ShapeError", "Unsupported"),
     }
 

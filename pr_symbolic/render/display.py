@@ -11,6 +11,7 @@ from ..notation.typeset.precedence import Level
 from ..notation.typeset.statements import lay_out
 from ..tree import Node
 
+_COLON = b.Glyph("{:}", ":")
 _ALIGNED = 0.3
 """A left side wider than this share of the line would leave too little room to its right."""
 
@@ -32,6 +33,7 @@ class Display(NamedTuple):
     box: b.Box
     left: b.Box | None = None
     continues: bool = False
+    under_definition: bool = False
 
     @classmethod
     def opening(cls, statement: Node) -> Display:
@@ -41,12 +43,14 @@ class Display(NamedTuple):
     @classmethod
     def continuing(cls, statement: Node, opening: Node) -> Display:
         left, rest = _split(lay_out(statement))
-        return cls(rest, _split(lay_out(opening))[0], continues=True) if left else cls(rest)
+        margin, above = _split(lay_out(opening))
+        defined = isinstance(sign := b.first(above), b.Sign) and ":=" in sign.text
+        return cls(rest) if left is None else cls(rest, margin, continues=True, under_definition=defined)
 
     def lines(self, width: float, measure: Measure) -> list[SetLine]:
         shown = b.EMPTY if self.continues or self.left is None else self.left
         if self.left is not None and measure(self.left) <= _ALIGNED * width:
-            margin = self.left
+            margin = b.row(self.left, _COLON) if self.under_definition else self.left
         elif self.continues:
             margin = QUAD
         else:

@@ -25,7 +25,7 @@ from .mathml import printed_mathml
 if TYPE_CHECKING:
     from ..derive.derivation import Derivation
 
-_WIDE, _NARROW = 34, 17.5
+_WIDE, _NARROW = 34, 18
 """The ems that a formula may take on a desk and on a phone. MathML does not break lines by itself."""
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -104,7 +104,7 @@ def _block(block: o.Block, level: int) -> str:
         case o.Mistake(text, display, evidence):
             warning = f"<p><strong>Common mistake.</strong> {_prose(text)}</p>"
             return f"<aside>{warning}{_formula(display)}{_paragraph(evidence)}</aside>"
-    return f'<div class="result">{"".join(map(_formula, block.displays))}</div>{_paragraph(block.conditions)}'
+    return f'<div class="result">{"".join(map(_formula, block.displays))}{_paragraph(block.conditions)}</div>'
 
 
 def _formula(display: Display | None) -> str:

@@ -88,7 +88,7 @@ def _block(block: o.Block) -> str:
             )
         case o.Mistake(text, display, evidence):
             return f"\\mistake{{{_prose(text)}{_unnumbered(display)}\n{_prose(evidence)}}}"
-    return f"\\result{{{_lines(block.displays)}}}\n{_prose(block.conditions)}"
+    return f"\\result{{{_lines(block.displays)}}}{{{_prose(block.conditions)}}}"
 
 
 def _unnumbered(display: Display | None) -> str:

@@ -9,6 +9,7 @@ from latex2mathml.converter import convert_to_element
 
 from ..notation.latex import safe_latex
 from ..notation.text import latex_to_text
+from ..notation.typeset.glyphs import LIMITS_BELOW
 
 _ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "double-struck": "DOUBLE-STRUCK", "script": "SCRIPT"}
 _CAPITAL_GREEK = re.compile("[Α-Ω]")
@@ -56,10 +57,13 @@ def _repair(element: Element) -> None:
 
 
 def _tighten(scripted: Element) -> None:
-    """Signs in a script have no space round them, and a bracket that carries one keeps its size."""
+    """As in TeX: a script has no spaces, limits go under their sign, and a big bracket stays big under a power."""
     base, *scripts = scripted
     for sign in (sign for script in scripts for sign in script.iter("mo") if len(_text(sign)) == 1):
         sign.attrib.update(lspace="0", rspace="0")
+    if base.text in LIMITS_BELOW:
+        scripted.tag = {"msub": "munder", "msubsup": "munderover"}.get(scripted.tag, scripted.tag)
+        base.set("movablelimits", "true")
     if "minsize" in base.attrib:
         scripted[0] = Element("mrow")
         scripted[0].extend([base, Element("mi")])
@@ -72,9 +76,13 @@ def _space_out(row: Element) -> None:
         if _text(head).isalpha() and len(_text(head)) > 1 and head.tag != "mtext":
             head.tag = "mo"
             head.set("lspace", "0" if before is None or _is_sign(before) else "0.17em")
-            head.set("rspace", "0" if after is None or _text(after) in ("(", "[") else "0.17em")
+            head.set("rspace", "0" if after is None or _text(_head(after)) in ("(", "[") else "0.17em")
         elif _text(child) in ("−", "+") and before is not None and _is_sign(before):
             child.set("form", "prefix")
+
+
+def _head(element: Element) -> Element:
+    return _head(element[0]) if element.tag == "mrow" and len(element) else element
 
 
 def _text(element: Element) -> str:

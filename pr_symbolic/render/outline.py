@@ -185,13 +185,13 @@ class _Writer:
         return tuple(span for span in spans if span)
 
     def _givens(self) -> Iterator[Note]:
-        """Short givens make one sentence. Each definition is displayed."""
+        """Short givens make one sentence. Definitions are displayed."""
         stated = {step.statement for step in self._derivation.steps}
         givens = [given for given in dict.fromkeys(self._derivation.givens) if _is_news(given, stated)]
         if facts := [given for given in givens if not isinstance(given, Definition)]:
-            yield Note(("Given ", *_series(_facts(facts)), "."))
-        for at, definition in enumerate(given for given in givens if isinstance(given, Definition)):
-            yield Note(() if at else ("Write",), Display(lay_out(definition)))
+            yield Note(("Given: ", *[span for box in _facts(facts) for span in ("; ", Maths(box))][1:], "."))
+        if definitions := [lay_out(given) for given in givens if isinstance(given, Definition)]:
+            yield Note(("Write",), Display(b.joined(b.AND, definitions)))
 
     def _body(self) -> Iterator[Block]:
         number, known = 0, set[Node]()
@@ -214,15 +214,19 @@ class _Writer:
     def _remark(self, remark: Remark) -> Block:
         text = self._prose(remark.text)
         display = None if remark.statement is None else Display.opening(remark.statement)
+        if remark.counterexample:
+            return Mistake((*text, " This is false:"), display, _evidence(remark.counterexample))
         if remark.kind == "mistake":
-            return Mistake(text, display, _evidence(remark.counterexample) if remark.counterexample else ())
+            return Mistake(text, display, ())
         return Heading(text) if remark.kind == "heading" else Note(text, display)
 
-    def _results(self) -> Iterator[Results]:
+    def _results(self) -> Iterator[Block]:
         """Results that hold under the same conditions share a box."""
+        if count := len(self._derivation.results):
+            yield Heading(("Result" + "s" * (count > 1),))
         for conditions, results in groupby(self._derivation.results, key=lambda result: tuple(result.conditions)):
             displays = tuple(Display.opening(result.statement) for result in results)
-            yield Results(displays, _provided("Provided ", conditions) if conditions else ())
+            yield Results(displays, _provided("provided ", conditions) if conditions else ())
 
 
 def _is_news(given: Given, stated: set[Node]) -> bool:

@@ -87,10 +87,9 @@ def _block(block: o.Block, width: int) -> Iterator[RenderableType]:
             if evidence:
                 yield _indented(_text(evidence))
         case o.Results(displays, conditions):
-            formulas = Text("\n").join(_formula(display, room - 4, "bold") for display in displays)
-            yield _indented(Panel(formulas, box=ROUNDED, expand=False, border_style="green"))
-            if conditions:
-                yield _indented(_text(conditions))
+            parts = [_formula(display, room - 2, "bold") for display in displays]
+            inside = Text("\n").join([*parts, _text(conditions, "italic")] if conditions else parts)
+            yield _indented(Panel(inside, box=ROUNDED, expand=False, border_style="green"))
 
 
 def _indented(part: RenderableType, more: int = 0) -> Padding:

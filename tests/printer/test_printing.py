@@ -40,6 +40,7 @@ FORMULAS = [
     (r"\frac{a + b}{2 c}", "(a + b)/(2c)"),
     (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
     (r"\left( \frac{a}{b} \right)^2", "(a/b)²"),
+    ("(A_{jk})^{-1} A_{jk}^2", "(Aⱼₖ)⁻¹ Aⱼₖ²"),
     ("(a^b)^c", "(aᵇ)ᶜ"),
     (r"(2 \pi)^{-D/2}", "(2π)^(-D/2)"),
     (r"\sqrt{a + b} + \sqrt[3]{c}", "√(a + b) + ∛c"),

@@ -22,7 +22,7 @@ TEXT = """\
 A square
 ────────
 
-Given a > 0.
+Given: a > 0.
 
 (1)  Start from L.                                   assumed
        L = (a + 1)²
@@ -30,14 +30,16 @@ Given a > 0.
 (2)  Expand (1).                                      proved
          = a² + 2a + 1
 
-     Common mistake. Squaring each term.
+     Common mistake. Squaring each term. This is false:
        (a + 1)² = a² + 1
      With a = 1, the left side is 4 and the right side is 2.
 
+Result
+
      ╭─────────────────╮
      │ L = a² + 2a + 1 │
+     │ provided a ≠ 0. │
      ╰─────────────────╯
-     Provided a ≠ 0.
 
 2 steps: 1 proved, 1 assumed.
 """
@@ -68,7 +70,7 @@ def test_a_cited_derivation_is_a_link_only_when_it_is_on_the_page(short, long):
 def test_markdown_shows_each_step_with_its_verdict(short):
     page = markdown(short)
     assert "**(2)** Expand (1). *(proved)*\n\n$$\nL = a^2 + 2 a + 1\n$$" in page
-    assert "$$\n\\boxed{L = a^2 + 2 a + 1}\n$$\n\nProvided $a \\ne 0$." in page
+    assert "$$\n\\boxed{L = a^2 + 2 a + 1}\n$$\n\nprovided $a \\ne 0$." in page
 
 
 def test_markdown_has_nothing_that_github_misreads(long, hostile):

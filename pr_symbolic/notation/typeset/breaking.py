@@ -17,6 +17,7 @@ _TIMES = b.Sign(r" \times ", " × ", Level.PRODUCT)
 _LINE = 10
 _BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.QUOTIENT: 12, Level.PRODUCT: 40}
 _IN_BRACKETS = 40
+_BEFORE_LONG = -30  # A long bracket is best begun on a line of its own.
 _AFTER_PREFIX = 60
 _UNEVEN = 12
 _OVERFLOW = 10_000
@@ -104,7 +105,9 @@ class _Breaker:
             if isinstance(item, b.Sign):
                 after_prefix = item.level == Level.PRODUCT and at and _is_prefix(items[at - 1])
                 cost = _BEFORE[item.level] + _IN_BRACKETS * depth + (_AFTER_PREFIX if after_prefix else 0)
-                yield _Piece(width, cost if at else None)
+                following = items[at + 1 : at + 2]
+                before_long = item.level == Level.SUM and sum(map(self._measure, following)) > self.room / 2
+                yield _Piece(width, cost + (_BEFORE_LONG if before_long else 0) if at else None)
             elif fence := self._opens(item):
                 brackets = (self._measure(fence) - self._measure(fence.inner)) / 2
                 yield _Piece(brackets)

@@ -21,6 +21,8 @@ ORDINARY = GREEK | _table(
 
 LARGE = _table("sum∑ prod∏ int∫ iint∬ bigcup⋃ bigcap⋂")
 
+LIMITS_BELOW = frozenset({"∑", "∏", "⋃", "⋂", "max", "min", "argmax", "argmin", "lim"})
+
 SIGNS: dict[str, tuple[str, Level]] = {
     **{sign: (sign, Level.SUM) for sign in "+-"},
     **{sign: (sign, Level.RELATION) for sign in ("=", "<", ">", ":=")},

@@ -33,7 +33,6 @@ _NORMS = {"norm1": plain("1"), "norminf": glyph(r"\infty")}
 _INFIXES = {"mod": b.Sign(r" \bmod ", " mod ", Level.QUOTIENT), "hadamard": sign(r"\odot")}
 _POWER_ON_NAME = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth"})
 _BRACKETS_OPTIONAL = _POWER_ON_NAME | {"log", "logbase", "asin", "acos", "atan"}
-_AND = b.Sign(r", \quad ", ",  ", Level.LIST)
 _OR = b.Sign(r" \quad \text{or} \quad ", "  or  ", Level.OR)
 _NEGATIVE = plain("-")
 _TRANSPOSED = plain("T")
@@ -103,7 +102,7 @@ class Layout:
             case n.Pow():
                 return self._power(node, followed)
             case n.Transpose(operand):
-                return raised(self(operand, Level.ATOM), _TRANSPOSED)
+                return raised(self._base(operand, True), _TRANSPOSED)
             case n.Call():
                 return self._call(node, followed)
             case n.Apply(function, arguments):
@@ -159,7 +158,12 @@ class Layout:
         match node:
             case n.Pow(n.Call(name, (argument,)), n.Number()) if name in _POWER_ON_NAME:
                 return self._function(raised(operator_name(name), self(node.exponent)), argument, followed)
-        return raised(self(node.base, Level.ATOM), self.script(node.exponent))
+        return raised(self._base(node.base, isinstance(node.exponent, n.Neg)), self.script(node.exponent))
+
+    def _base(self, node: n.Node, matrix_like: bool) -> Box:
+        """People write `A_{ij}^{-1}` and `A_{ij}^T` for an entry of the inverse and of the transpose."""
+        ambiguous = matrix_like and isinstance(node, n.Entry) and len(node.indices) == 2
+        return fenced(self(node)) if ambiguous else self(node, Level.ATOM)
 
     def _call(self, node: n.Call, followed: bool) -> Box:
         name, arguments = node.name, node.arguments
@@ -273,7 +277,7 @@ class Layout:
                 tails = (row(relation_sign(link), self(link.right, Level.SUM)) for link in links)
                 return row(self(links[0].left, Level.SUM), *tails)
             case n.And(parts):
-                return joined(_AND, (self(part, Level.RELATION) for part in parts))
+                return joined(b.AND, (self(part, Level.RELATION) for part in parts))
             case n.Or(parts):
                 return joined(_OR, (self(part, Level.RELATION) for part in parts))
             case n.Indicator(n.Relation("=", left, right)) if node.style == "delta":

@@ -207,5 +207,5 @@ def _space(before: Box, token: str) -> Box:
 
 def _awaits_operand(item: Box) -> bool:
     if isinstance(item, Glyph):
-        return item.text in tuple("([{⟨,") or item.latex in glyphs.SIGNS or item.latex in glyphs.SPACES
+        return item.text in tuple("([{⟨,/") or item.latex in glyphs.SIGNS or item.latex in glyphs.SPACES
     return isinstance(item, Sign)

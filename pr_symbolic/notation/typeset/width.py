@@ -1,6 +1,7 @@
 """Estimates how wide a displayed formula is, in ems of Computer Modern. It is usually within a twentieth."""
 
 from . import boxes as b
+from .glyphs import LIMITS_BELOW
 from .precedence import Level
 
 _SCRIPT = 0.76
@@ -8,7 +9,6 @@ _NARROW = dict.fromkeys("ijl|.,:;!'[]", 0.33) | dict.fromkeys("()⟨⟩⌊⌋⌈
 _WIDE = dict.fromkeys("mMNWX∞", 0.95) | dict.fromkeys("wω-+=∇", 0.76)
 _CHARACTERS = _NARROW | _WIDE
 _SIGNS = {Level.SUM: 1.23, Level.RELATION: 1.34}
-_LIMITS_BELOW = ("max", "min", "argmax", "argmin", "lim")
 
 
 def ems(box: b.Box) -> float:
@@ -29,7 +29,7 @@ def ems(box: b.Box) -> float:
             return max(ems(top), ems(bottom)) + 0.25
         case b.Script(base, below, above, primes):
             scripts = max(_small(below), _small(above) + 0.28 * primes)
-            stacked = isinstance(base, b.Glyph) and (base.text in _LIMITS_BELOW or (base.large and base.text != "∫"))
+            stacked = isinstance(base, b.Glyph) and base.text in LIMITS_BELOW
             return max(ems(base), scripts + 0.17) if stacked else ems(base) + scripts + 0.05
         case b.Root(inner):
             return ems(inner) + 1.0
