@@ -18,7 +18,7 @@ from .features import parts, switches
 from .grids import Grid, entries_of, like, plus, scaled
 from .lifted import Dual, Lifted, NotPolynomial, Polynomial
 from .outcomes import PRECISE, WORKING, NoValue, Quantity, Undefined, Unknown
-from .scalars import floor, is_nonzero, nearby, plain, reciprocal, sign
+from .scalars import HALF, floor, is_nonzero, nearby, plain, reciprocal, sign
 
 if TYPE_CHECKING:
     from .evaluator import Evaluator
@@ -27,7 +27,7 @@ Function = Callable[[Quantity], Quantity]
 _SETTLED = 2.0**-42
 _NEGLIGIBLE = 2.0**-60
 _LEVELS = 8
-_REACH = 4.5  # of the quadrature's parameter, where the nodes are within 10^-60 of a finite end
+_REACH = 5.5  # of the quadrature's parameter, where the nodes are beyond 10^80 on a half-line
 
 
 def infinite(node: Node) -> int:
@@ -71,9 +71,7 @@ def integral(evaluator: Evaluator, node: t.Integral) -> Quantity:
         raise Unsupported("an antiderivative has no single value")
     if not node.variable.is_scalar:
         raise Unsupported("an integral over a vector cannot be evaluated")
-    ends = [
-        arb.pos_inf() * side if (side := infinite(end)) else evaluator.value(end) for end in (node.lower, node.upper)
-    ]
+    lower, upper = evaluator.value(node.lower), evaluator.value(node.upper)
     kinks = [(part, steps) for part, steps in switches(node.body) if node.variable.key in part.free]
     if any(not part.free.keys() <= node.body.free.keys() for part, _ in kinks):
         evaluator.rigorous = False
@@ -82,7 +80,9 @@ def integral(evaluator: Evaluator, node: t.Integral) -> Quantity:
     def branch(x: Quantity) -> object:
         return branches([(evaluator.at(part, node.variable, x), steps) for part, steps in kinks])
 
-    return integrate(evaluator, lambda x: evaluator.at(node.body, node.variable, x), *ends, branch if kinks else None)
+    return integrate(
+        evaluator, lambda x: evaluator.at(node.body, node.variable, x), lower, upper, branch if kinks else None
+    )
 
 
 def branches(values: list[tuple[Quantity, bool]]) -> object:
@@ -104,6 +104,12 @@ def integrate(
     cuts = _cuts(branch, plain(lower), plain(upper)) if branch else []
     if not cuts and not (_is_finite(lower) or _is_finite(upper)):
         cuts = [0]
+    elif not cuts and _is_finite(lower) and _is_finite(upper):
+        # The middle is a node, and also where a removable singularity tends to be.
+        try:
+            function(middle := (plain(lower) + plain(upper)) * HALF)
+        except Undefined:
+            cuts = [middle]
     # The nodes come closer to the ends than the working precision could tell.
     with ctx.workprec(2 * WORKING):
         pieces = [_piece(evaluator, function, a, b) for a, b in pairwise([lower, *cuts, upper])]
@@ -177,13 +183,13 @@ def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Qua
                 total, size = plus(total, term), magnitude(term)
                 mass += size
                 if level == 0:
-                    quiet = quiet + 1 if size < mass * _NEGLIGIBLE else 0
+                    quiet = quiet + 1 if size <= mass * _NEGLIGIBLE else 0
                     if finite and k > 4 and not magnitude(value) < mass * 1000:
                         evaluator.rigorous = False
                     if quiet and k > (4 if finite else 5):
                         reach[side] = (k + 2 - quiet + (side < 0)) / 2
                         break
-            if level == 0 and not quiet and not mass.is_zero():
+            if level == 0 and not quiet:
                 raise Unknown
         estimate = scaled(total, length * fmpq(1, 2 << level))
         scale = mass * magnitude(length) / (2 << level)

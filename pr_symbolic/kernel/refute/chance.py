@@ -121,7 +121,8 @@ _SCALAR_LAWS: dict[str, Callable[..., Base]] = {
 
 
 def expectation(evaluator: Evaluator, node: t.Expectation) -> Quantity:
-    laws, body = evaluator.point.plan.laws_behind(node.body), _log_densities(node.body)
+    plan = evaluator.point.plan
+    laws, body = plan.laws_behind(node.body), _log_densities(plan.spelled_out(node.body))
     if all(law.distribution != "unknown" for law in laws):
         return _average(evaluator, body, laws, 0, {})
     shares = (scaled(_average(evaluator, body, laws, k, {}), p) for k, p in enumerate(OUTCOMES))

@@ -65,8 +65,11 @@ def describe(trial: Trial, found: Point, outcome: Outcome) -> Counterexample:
         satisfies(point, instantiate(point, stated, trial.nodes, meter), meter, trusted=True)
         point.read_sizes(meter)
     written = symbols(*trial.nodes)
-    cells = {**point.cells, **{(key, ()): index for key, index in outcome.indices}}
+    cells: dict[Cell, Quantity] = {(key, ()): index for key, index in outcome.indices}
+    cells = point.cells | cells
     random = {key for key, indices in cells if len(indices) > key[1]}
+    if random:
+        random |= point.plan.followers.keys()
     order = {key: k for k, key in enumerate(dict.fromkeys([*written, *point.symbols]))}
     values = tuple(
         ((written | point.symbols)[key].replace(indices=tuple(map(number, indices))), shown(cells[key, indices]))

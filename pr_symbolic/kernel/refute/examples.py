@@ -16,7 +16,7 @@ from .grids import Grid
 from .instances import free_indices
 from .outcomes import WORKING, Meter, NoValue, Quantity
 from .points import Point
-from .scalars import fraction
+from .scalars import fraction, is_exact
 from .trial import Pool
 from .variants import Cell, Stream, Variant
 
@@ -76,6 +76,10 @@ def _sizes(pool: Pool, nodes: list[Node]) -> list[Key]:
     return sorted(keys, key=lambda k: (k in lengths, (_SAMPLE_COUNTS + k[0][0]).index(k[0][0]), k not in uppers, k))
 
 
+def _fraction(x: Quantity) -> Fraction:
+    return fraction(x) if is_exact(x) else Fraction(float(x))
+
+
 def _nested(value: Quantity, shape: t.Shape, convert: Any) -> Any:
     if type(value) is not Grid:
         return convert(value)
@@ -107,7 +111,7 @@ def _values(point: Point, meter: Meter) -> dict[Key, Any]:
         if len(indices) < key[1]:
             used = [own[len(indices)] for own in read[key]]
             return [member(key, (*indices, k)) for k in range(min(1, *used), max(used) + 1)]
-        return _nested(point.read(symbol, indices, meter), symbol.declared, fraction)
+        return _nested(point.read(symbol, indices, meter), symbol.declared, _fraction)
 
     values = {key: member(key, ()) for key in read}
     for key, last in dict(sorted(point.labels)).items():

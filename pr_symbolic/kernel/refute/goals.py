@@ -10,9 +10,11 @@ from ...tree import Node
 from ...tree.build import parts_of
 from .features import parts, switches
 from .plan import Condition
+from .truth import alternatives
 
 Goal = tuple[Node, ...]
 _OPPOSITE: dict[str, t.nodes.Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "!=": "=", "=": "!="}
+_SIDES: tuple[t.nodes.Comparison, ...] = ("=", "<", ">")
 _MOST = 12
 _BESIDE = t.Number(Fraction(1, 1000))
 
@@ -21,8 +23,8 @@ def relations_in(claim: Node) -> list[t.Relation]:
     match claim:
         case t.And(inner) | t.Or(inner):
             return [relation for part in inner for relation in relations_in(part)]
-        case t.OneOf(element, options):
-            return [t.Relation("=", element, option) for option in options]
+        case t.OneOf():
+            return list(alternatives(claim))
     return [claim] if isinstance(claim, t.Relation) else []
 
 
@@ -41,10 +43,10 @@ def goals(claim: Node, conditions: Iterable[Condition]) -> list[Goal]:
         found += [(r.replace(operator="="),) for r in orders if r.operator in ("<", ">") for _ in range(2)]
     edges = [goal for c in conditions if c.role == "checked" and not c.every for goal in _edges(c.statement)]
     kinks = [
-        (t.Relation(operator, switch, level),)
+        (t.Relation(operator, switch, t.ZERO),)
         for switch, _ in switches(claim)
         if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
-        for operator, level in (("=", t.ZERO), ("<", t.ZERO), (">", t.ZERO))
+        for operator in _SIDES
     ]
     return found[:_MOST] + edges[:_MOST] + kinks[:_MOST]
 

@@ -141,9 +141,29 @@ class Plan:
                 stack += links.get(key, ())
         return found
 
+    @cached_property
+    def followers(self) -> dict[Key, Recipe]:
+        """The symbols that a premise makes a function of random ones, as in y = f + ε."""
+        laws = self.givens.laws
+        return {
+            key: recipe
+            for key, recipes in self.recipes.items()
+            for recipe in recipes
+            if recipe.kind == "equals"
+            and len(recipe.every) == key[1]
+            and not self._behind(recipe.operands[0].free, self._needs).isdisjoint(laws)
+            and (key not in laws or laws[key].distribution == "unknown")
+        }
+
+    def spelled_out(self, node: Node) -> Node:
+        """With each follower replaced by what it follows, so that it varies with that."""
+        while key := next((key for key in node.free if key in self.followers), None):
+            node = t.substitute_family(node, self.followers[key].pattern, self.followers[key].operands[0])
+        return node
+
     def laws_behind(self, node: Node) -> list[t.Law]:
         """The laws of the random symbols in a node, and of those in their parameters."""
-        keys = self._behind(node.free, self._links)
+        keys = self._behind(self.spelled_out(node).free, self._links)
         return [law for key, law in self.givens.laws.items() if key in keys]
 
     def relevant(self, *nodes: Node) -> tuple[Condition, ...]:

@@ -94,7 +94,7 @@ def _tidy(x: Quantity) -> Quantity:
         if not x.is_finite():
             raise Unknown
         if x.is_exact() and x.is_integer() and abs(x) < 1 << 64:
-            return int(x.unique_fmpz())
+            return int(x.fmpq())
     return x
 
 
@@ -241,10 +241,21 @@ def _binomial(top: Quantity, bottom: Quantity) -> Quantity:
 def floor(x: Quantity) -> int:
     value = plain(x)
     below = math.floor(fraction(value))
-    sign(x - below)
-    if not value < below + 1:
+    if sign(x - below) < 0 or not value < below + 1:
         raise Unknown
     return below
+
+
+def _ceiling(x: Quantity) -> int:
+    return -floor(-x)
+
+
+def _remainder(a: Quantity, b: Quantity) -> Quantity:
+    return a - b * floor(a * reciprocal(b))
+
+
+def _absolute(x: Quantity) -> Quantity:
+    return x * sign(x) if isinstance(x, Lifted) else abs(x)
 
 
 def _larger(a: Quantity, b: Quantity) -> Quantity:
@@ -253,14 +264,18 @@ def _larger(a: Quantity, b: Quantity) -> Quantity:
     return a if sign(a - b) >= 0 else b
 
 
+def _largest(*xs: Quantity) -> Quantity:
+    return reduce(_larger, xs)
+
+
 _PIECEWISE: dict[str, Callable[..., Quantity]] = {
-    "abs": lambda x: x * sign(x) if isinstance(x, Lifted) else abs(x),
+    "abs": _absolute,
     "sign": sign,
     "floor": floor,
-    "ceil": lambda x: -floor(-x),
-    "max": lambda *xs: reduce(_larger, xs),
-    "min": lambda *xs: -reduce(_larger, (-x for x in xs)),
-    "mod": lambda a, b: a - b * floor(a * reciprocal(b)),
+    "ceil": _ceiling,
+    "max": _largest,
+    "min": lambda *xs: -_largest(*(-x for x in xs)),
+    "mod": _remainder,
     "gcd": lambda *xs: math.gcd(*map(whole, xs)),
     "lcm": lambda *xs: math.lcm(*map(whole, xs)),
     "factorial": _factorial,

@@ -129,7 +129,7 @@ class _Shrinker:
         if all(condition.role != "checked" for condition in trial.conditions):
             return
         for _, cell, _ in sorted(self._numbers(), key=lambda found: -found[0])[:_TIED]:
-            x = self.point.cells.get(cell)
+            x = self.point.cells.get(cell, 0)
             if not is_exact(x) or x in _PLAINEST[:5] or cell[0] in self.point.plan.integers:
                 continue
             cells = self.point.cells.items()

@@ -56,7 +56,8 @@ def solutions(
         system = System(point, wanted, meter, held)
         for candidate, solved in _candidates(system, stream):
             if satisfies(candidate, constraints, meter, trusted=solved):
-                met = (relation for relation, constraint in system.equations if solved and not constraint.scope)
+                sure = solved and not system.flat
+                met = (relation for relation, constraint in system.equations if sure and not constraint.scope)
                 candidate.boundaries = frozenset((relation.left, relation.right) for relation in met)
                 yield candidate
 
@@ -78,8 +79,10 @@ def _candidates(system: System, stream: Stream) -> Iterator[Candidate]:
             # Where the equations are affine in the first variables, one step lands on them.
             elif (found := _newton(system, start, steps=2)) is not None:
                 yield system.moved(found), True
-    few = len(groups) > 1 and variant.shuffled and stream.below(2)
-    for chosen in (groups[:1], groups) if few else (groups,):
+    # A symmetric matrix often stands in an inverse, which draws descent off to infinity.
+    steady = [group for group in groups if len(group[0].places) == 1]
+    few = groups[:1] if variant.shuffled and stream.below(2) else steady
+    for chosen in (few, groups) if 0 < len(few) < len(groups) else (groups,):
         start = system.choose(chosen)
         if (near := _descend(system, start)) is not None:
             yield from _polished(system, start, near)
@@ -117,7 +120,8 @@ def _polynomial_roots(system: System, start: Values) -> Values | None:
             continue
         system.meter.spend(100 * factor.degree())
         with ctx.workprec(PRECISE // 3):
-            roots += [root.real for root, _ in factor.complex_roots() if root.imag.is_zero()]
+            found: list[Quantity] = factor.complex_roots()
+            roots += [root.real for root, _ in found if root.imag.is_zero()]
     return roots
 
 
@@ -134,8 +138,7 @@ def _newton(system: System, start: Values, steps: int, moving: Sequence[int] = (
                     return None
             rows = system.linearised(values, system.equations, moving or range(len(values)))
             step = newton_step(rows, threshold, system.meter)
-            flat = any(type(row.value) is arb and not any(map(is_nonzero, row.slopes.values())) for row in rows)
-            if len(step) < rank or (flat and system.point.variant.is_extreme):
+            if len(step) < rank or (system.flat and system.point.variant.is_extreme):
                 return None
             rank, moving = len(step), list(step)
             size = max((arb(x).abs_upper() for x in step.values()), default=arb(0))

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ... import tree as t
-from ...tree.build import factors_of
 from . import truth
 from .evaluator import Evaluator
 from .grids import as_grid, asymmetry, entries_of, like, pivots
@@ -15,7 +14,7 @@ from .lifted import Dual, Lifted, split
 from .outcomes import Meter, Quantity, Undefined
 from .plan import SYMMETRIC
 from .points import Point
-from .scalars import is_exact, plain
+from .scalars import is_exact, is_nonzero, plain
 from .steps import Row
 from .variants import Cell, Stream
 
@@ -47,25 +46,26 @@ def demands(statement: t.Node, constraint: Constraint, stream: Stream) -> Iterat
             options = parts
         case t.OneOf(element) if not isinstance(element, t.Symbol | t.Entry) or constraint.role == "goal":
             options = truth.alternatives(statement)
-        case t.Relation("=", t.Pow(base, t.Number()), t.ZERO) if base.is_scalar:
-            options = (t.Relation("=", base, t.ZERO),)
-        case t.Relation("=", t.Mul() as product, t.ZERO) if all(factor.is_scalar for factor in product.factors):
-            options = [t.Relation("=", factor, t.ZERO) for factor in factors_of(product) if factor.free]
         case t.Relation():
-            yield Demand(statement, constraint)
+            options = [option for option in truth.alternatives(statement) if option.free]
+            if not options:
+                yield Demand(statement, constraint)
     if options:
         yield from demands(stream.choice(options), constraint, stream)
 
 
 class System:
-    """`estimated` is set once a row rests on quadrature or extrapolation."""
+    """`estimated` is set once a row rests on quadrature or extrapolation.
+
+    `flat` is set once an equation is a ball with no slope to speak of: an identity, or else tanh(1000x) = 1.
+    """
 
     def __init__(self, point: Point, wanted: list[Demand], meter: Meter, held: Collection[Cell]) -> None:
         self.point, self.meter = point.changed({}), meter
         self.demands, self._held = wanted, held
         self.equations = [demand for demand in wanted if _is_equation(demand)]
         self.variables: list[Variable] = []
-        self.estimated = False
+        self.estimated = self.flat = False
         # Reading the constraints once shows which cells they use.
         self._rows(self.point, wanted, weight=1, partial=True)
 
@@ -135,7 +135,12 @@ class System:
             rows += [Row(kind, *split(value, LEVEL)) for kind, value in scalars]
         self.meter.spend(sum(4 + len(row.slopes) for row in rows))
         self.estimated |= shared.estimated
+        self.flat |= weight > 1 and any(map(_is_flat, rows))
         return rows
+
+
+def _is_flat(row: Row) -> bool:
+    return row.kind == "=" and not is_exact(row.value) and not any(map(is_nonzero, (row.value, *row.slopes.values())))
 
 
 def _is_equation(demand: Demand) -> bool:

@@ -177,13 +177,20 @@ class Trial:
             calculus = isinstance(part, t.Apply | t.Derivative | t.Integral | t.Limit | t.At)
             if calculus and not constrained.isdisjoint(part.free) and part not in theirs:
                 return "a premise restricts a function that has no definition"
-        if any(isinstance(part, t.Expectation) for part in (*own, *theirs)):
-            laws = self.pool.plan.givens.laws
-            for condition in stated:
-                for key in _outside_expectations(condition.statement) & laws.keys():
-                    if laws[key].distribution != "unknown" or condition.role != "built":
-                        return "a premise restricts a random symbol beyond its law"
+        averages = any(isinstance(part, t.Expectation) for part in (*own, *theirs))
+        if averages and any(map(self._restricts_chance, stated)):
+            return "a premise restricts a random symbol beyond its law"
         return ""
+
+    def _restricts_chance(self, condition: Condition) -> bool:
+        """It holds for the value that a random symbol has at the point, but not in every outcome."""
+        laws, followers = self.pool.plan.givens.laws, self.pool.plan.followers
+        if condition.recipe in followers.values():
+            return False
+        return any(
+            key in followers or (key in laws and (laws[key].distribution != "unknown" or condition.role != "built"))
+            for key in _outside_expectations(condition.statement)
+        )
 
 
 def _signed_terms(node: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb, ctx
 
-from ...tree import And, Member, Node, OneOf, Or, Relation, Unsupported
+from ...tree import ZERO, And, Member, Mul, Node, Number, OneOf, Or, Pow, Relation, Unsupported
 from ...tree.build import terms_of
 from .grids import Grid, as_grid, asymmetry, entries_of, pivots, plus
 from .lifted import Lifted
@@ -30,7 +30,14 @@ def holds(evaluator: Evaluator, statement: Node, bits: int = 0) -> bool:
     """
     match statement:
         case Relation():
-            return _relation(evaluator, statement, bits)
+            try:
+                return _relation(evaluator, statement, bits)
+            except Unknown:
+                # A huge factor widens the ball of a product whose other factor is zero.
+                if factors := alternatives(statement):
+                    list(map(evaluator.value, statement.left.children))
+                    return _combine(evaluator, factors, bits, decisive=True)
+                raise
         case And(parts):
             return _combine(evaluator, parts, bits, decisive=False)
         case Or(parts):
@@ -43,8 +50,18 @@ def holds(evaluator: Evaluator, statement: Node, bits: int = 0) -> bool:
     raise Unsupported("this is not a statement")
 
 
-def alternatives(statement: OneOf) -> tuple[Node, ...]:
-    return tuple(Relation("=", statement.element, option) for option in statement.options)
+def alternatives(statement: Node) -> tuple[Relation, ...]:
+    """The equations that a statement offers a choice of, if it is a list of options or says that a product is zero."""
+    match statement:
+        case OneOf(element, options):
+            return tuple(Relation("=", element, option) for option in options)
+        case Relation("=", Pow(base, Number(exponent)), Number(0)) if exponent and base.is_scalar:
+            return (Relation("=", base, ZERO),)
+        case Relation("=", Mul(factors), Number(0)) if all(factor.is_scalar for factor in factors):
+            return tuple(
+                Relation("=", factor, ZERO) for factor in factors if not isinstance(factor, Number) or factor == ZERO
+            )
+    return ()
 
 
 def _combine(evaluator: Evaluator, parts: Iterable[Node], bits: int, decisive: bool) -> bool:

@@ -103,7 +103,18 @@ _PALETTES: dict[str, Callable[[Stream, Variant], Quantity]] = {
 _FIRST = (Variant(0, "positive", (3, 2, 4)), Variant(1, "mixed", (2, 3, 3, 4)), Variant(1, "opposite", (2, 3, 2)))
 _RETRIES = ("counting", "fraction", "mixed", "positive", "small", "medium", "whole", "negative")
 _RETRY_SIZES = ((3, 2, 2), (2, 4, 3), (4, 2, 3), (2, 2, 3), (3, 3, 2), (1, 2, 3), (5, 2, 4))
-_THOROUGH = ("mixed", "whole", "negative", "ternary", "wide", "constants", "medium", "small", "sparse", "large")
+_THOROUGH: tuple[str, ...] = (
+    "mixed",
+    "whole",
+    "negative",
+    "ternary",
+    "wide",
+    "constants",
+    "medium",
+    "small",
+    "sparse",
+    "large",
+)
 _THOROUGH += ("equal", "halves", "constants", "tiny", "counting", "far", "far", "fraction", "constants", "ternary")
 _THOROUGH_SIZES = ((1,), (4, 3, 5), (1, 2, 3), (2, 1), (3, 4, 1), (2,), (1, 2, 3), (3,), (1, 2, 2, 5), (1, 2), (2, 3))
 
@@ -121,7 +132,8 @@ def unusual(constants: tuple[Fraction, ...], any_size: bool) -> Iterator[Variant
         sorted({int(c) * k + step for c in constants if c < 1e6 for k, step in ((1, 0), (1, 1), (2, 2))} - {0})
     )
     for k in range(2 * len(_THOROUGH)):
-        palette, sizes = _THOROUGH[k % len(_THOROUGH)], _THOROUGH_SIZES[k % len(_THOROUGH_SIZES)]
+        palette = _THOROUGH[k % len(_THOROUGH)]
+        sizes: tuple[int, ...] = _THOROUGH_SIZES[k % len(_THOROUGH_SIZES)]
         if any_size and k % 2:
             sizes = near if palette == "constants" and near else (1, 2, 3, 4, 5, 6, 7, 9, 12, 20, 41, 100)
         own = (constants or (Fraction(1),)) if palette in ("constants", "far") else ()
