@@ -54,7 +54,8 @@ class Conditions:
 
     def region(self) -> str:
         """A sign or a bound. Only a formula with branches, or one that has several solutions, can depend on those."""
-        if not (self._slip.source or is_inequality(self._core) or any(map(_has_branches, self._core.walk()))):
+        solving = self._slip.source and all(symbol.is_scalar for symbol in self._symbols)
+        if not (solving or is_inequality(self._core) or any(map(_has_branches, self._core.walk()))):
             return ""
         held, failed = self._sample
         ranked: list[tuple[int, int, t.Node]] = []
@@ -110,9 +111,10 @@ class Conditions:
             if a.shape.is_vector:
                 if any(_mentions_length(part, a) for part in self._slip.claim.walk()):
                     yield t.Relation("=", call("dot", a, a), t.ONE), f"{to_text(a)} is a unit vector"
-            elif self._slip.source and a.shape.is_square:
+                continue
+            if self._slip.source and a.shape.is_square:
                 yield (invertible := t.Relation("!=", call("det", a), t.ZERO)), condition_text(invertible)
-            elif any(isinstance(part, t.Transpose) and a.key in part.free for part in self._core.walk()):
+            if any(isinstance(part, t.Transpose) and a.key in part.free for part in self._core.walk()):
                 words = "is orthogonal" if a.shape.is_square else "has orthonormal columns"
                 yield t.Relation("=", mul(transpose(a), a), t.Identity(a.shape.columns)), f"{to_text(a)} {words}"
         for a, b in islice(combinations(self._square, 2), 2):
@@ -124,8 +126,6 @@ class Conditions:
         for condition, words in conditions:
             if self._verdicts <= 0:
                 break
-            if isinstance(condition, t.Node) and slip.kernel.givens.premises and self._is_given(condition):
-                continue
             self._verdicts -= 1
             kernel = Kernel(
                 slip.kernel.givens.plus(slip.reader.premise(condition) if isinstance(condition, t.Node) else condition)
@@ -133,9 +133,6 @@ class Conditions:
             if kernel.judge(slip.claim, explain=False).verdict.passed and not kernel.objection():
                 return words
         return ""
-
-    def _is_given(self, condition: t.Node) -> bool:
-        return all(self._holds(condition, point) for point in self._slip.kernel.refuter.points(3))
 
 
 def _interior(condition: t.Node) -> t.Node:

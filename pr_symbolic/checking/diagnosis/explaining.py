@@ -13,7 +13,8 @@ from ..premises import ranges_only
 from ..report import Mistake
 from . import solutions
 from .conditions import Conditions
-from .edits import ONE_TOKEN, absolute_values
+from .edits import ONE_TOKEN
+from .edits.scalars import absolute_values
 from .misreadings import Misreadings
 from .places import Edit, size
 from .probes import is_inequality
@@ -98,10 +99,10 @@ class _Case:
             return None
         if is_inequality(slip.statement):
             solved = len(source.free) == 1 or isinstance(slip.statement.children[0], t.Symbol)
-            return solutions.lost_root(slip, self.plain) if solved else None
+            return solutions.lost_root(slip, self.plain, self.search.sieve) if solved else None
         if (split := solutions.split_product(slip)) or not self._is_too_narrow(source):
             return split
-        found, condition = solutions.lost_root(slip, self.plain), self.conditions.region()
+        found, condition = solutions.lost_root(slip, self.plain, self.search.sieve), self.conditions.region()
         cancelled = "≠" in condition and len(source.free) > 1
         if found and (not cancelled or len(slip.statement.free) == len(source.free)):
             return found
@@ -112,9 +113,8 @@ class _Case:
 
     def _is_too_narrow(self, source: t.Node) -> bool:
         """Whether the statement gives back its source, which is an equation and no identity."""
-        if not self.misreadings.converse.lets_through(source):
-            return False
-        return Kernel(ranges_only(self.slip.kernel.givens)).judge(source, explain=False).verdict is Verdict.WRONG
+        alone = Kernel(ranges_only(self.slip.kernel.givens)).judge(source, explain=False)
+        return alone.verdict is Verdict.WRONG and self.misreadings.converse.lets_through(source)
 
     def region(self) -> Explanation | None:
         slip, search = self.slip, self.search

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ... import tree as t
 from ...tree.build import add, call, div, factors_of, inverse, mul, neg, rational, sqrt, sub, terms_of
 from ..report import Mistake
-from .edits import Edits
+from .edits.making import Edits
 from .places import Edit, Place, shape, unsigned
 
 Rewritings = Iterator[tuple[t.Node, str]]

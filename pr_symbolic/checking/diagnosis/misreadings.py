@@ -8,7 +8,8 @@ from functools import cached_property
 from ... import tree as t
 from ...notation.text import to_text
 from ..report import Mistake
-from .edits import Edits, edits
+from .edits import edits
+from .edits.making import Edits
 from .laws import misapplied
 from .places import Edit, Place, size
 from .probes import boundary

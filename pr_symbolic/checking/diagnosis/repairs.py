@@ -11,7 +11,8 @@ from ...notation.text import to_text
 from ...tree.build import factors_of
 from ..premises import ranges_only
 from ..report import Mistake
-from .edits import ONE_TOKEN, Edits, edits
+from .edits import ONE_TOKEN, edits
+from .edits.making import Edits
 from .places import Edit, Place, flattened, size
 from .probes import is_inequality, sieve_for
 from .slip import Explanation, Slip
@@ -33,7 +34,8 @@ class Search:
         """Those that the author wrote on this line."""
         root = Place(self.slip.statement)
         own = root.child(1) if self.slip.continues else root
-        return list(own.below()) if size(own.node) <= _LARGEST else []
+        places = own.below() if size(own.node) <= _LARGEST else ()
+        return [place for place in places if not (self.slip.source and _is_solved_for(place))]
 
     @cached_property
     def repair(self) -> Edit | None:
@@ -94,6 +96,10 @@ class Search:
         if not self.slip.source or all(kernel.unfold(side).children for part in parts for side in part.children):
             return False
         return Kernel(ranges_only(kernel.givens)).judge(mended, explain=False).verdict.passed
+
+
+def _is_solved_for(place: Place) -> bool:
+    return isinstance(place.node, t.Symbol) and isinstance(place.parent, t.Relation) and place.path[-1] == 0
 
 
 def _is_likely_in_a_bound(edit: Edit) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from math import isfinite
+from typing import TypeGuard
 
 from ... import tree as t
 from ...kernel import Kernel
@@ -17,7 +18,7 @@ TOLERANCE = 1e-9
 _NOISE = 1e-12
 _POINTS = 3
 _WORK = 60_000  # nodes evaluated, as `_weight` counts them
-_VERDICTS = 10
+_VERDICTS = 12
 _FAILURE = 150  # what a formula with no value is charged, since it may have run to the evaluator's own limit
 
 
@@ -53,8 +54,12 @@ class Sieve:
             refuter = self.sampler.refuter
             if not shape(self.claim):
                 return refuter.points(2 * _POINTS)
-            points, claim = refuter.points(_POINTS), self.probe(self.claim)
-            failing = [point for point in points if self._holds(claim, point, exactly=False) is False]
+            claim = self.probe(self.claim)
+            # Under premises a point is costly, and an equation that is wrong is seldom right at the first.
+            for count in (1, _POINTS) if self.sampler.givens.premises and _is_equation(claim) else (_POINTS,):
+                points = refuter.points(count)
+                if failing := [point for point in points if self._holds(claim, point, exactly=False) is False]:
+                    break
             self._subtle = not failing
             if not failing and self._hard and (point := refuter.search(self.sampler.unfold(claim), True).point):
                 failing = [point]
@@ -105,7 +110,7 @@ class Sieve:
         return tuple(a - b if abs(a - b) > noise else 0 for a, b in pairs)
 
     def _holds(self, statement: t.Node, point: Point, exactly: bool) -> bool | None:
-        if isinstance(statement, t.Relation) and statement.operator == "=":
+        if _is_equation(statement):
             # One side is the same in all candidates, and its value is kept.
             if (gap := self.gap(statement, point)) is None:
                 return None
@@ -139,6 +144,10 @@ class Sieve:
             self._verdicts -= 1
             self._passed[candidate] = self.kernel.judge(candidate, explain=False).verdict.passed
         return self._passed.get(candidate, False)
+
+
+def _is_equation(statement: t.Node) -> TypeGuard[t.Relation]:
+    return isinstance(statement, t.Relation) and statement.operator == "="
 
 
 def _weight(node: t.Node) -> int:

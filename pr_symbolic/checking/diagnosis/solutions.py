@@ -50,11 +50,14 @@ def bounds(slip: Slip) -> Iterator[Edit]:
             yield Edit(Place(relation), relation.replace(operator=operator), Mistake.RULE, 1, "")
 
 
-def lost_root(slip: Slip, sieve: Sieve) -> Explanation | None:
-    """For a statement that implies its source: the alternative that makes it complete."""
+def lost_root(slip: Slip, sieve: Sieve, roots: Sieve) -> Explanation | None:
+    """For a statement that implies its source: the alternative that makes it complete.
+
+    The first point of `roots` is a solution, or an end of an interval of them, that the statement misses.
+    """
     statement = slip.statement
     parts = statement.parts if isinstance(statement, t.Or) else (statement,)
-    for other in dict.fromkeys(_alternatives(slip, parts[0], sieve)):
+    for other in dict.fromkeys(_alternatives(slip, parts[0], roots)):
         mended = t.Or((*parts, other))
         if sieve.lets_through(mended) and slip.supposing(other).judge(slip.previous, explain=False).verdict.passed:
             edit = Edit(Place(statement), mended, Mistake.LOST_ROOT, 1, "")
@@ -71,10 +74,11 @@ def _alternatives(slip: Slip, first: t.Node, sieve: Sieve) -> Iterator[t.Node]:
     if isinstance(right, t.Div) and isinstance(top := right.numerator, t.Add):
         yield first.replace(right=right.replace(numerator=t.Add((*top.terms[:-1], neg(top.terms[-1])))))
     unknowns = [symbol for symbol in slip.statement.free.values() if symbol.is_scalar][:2]
-    yield from (t.Relation("=", symbol, t.ZERO) for symbol in unknowns)
+    values: list[tuple[t.Node, t.Node]] = [(symbol, t.ZERO) for symbol in unknowns]
     for symbol in unknowns if sieve.points else ():
         if value := sieve.value(symbol, sieve.points[0]):
-            yield t.Relation("=", symbol, number(Fraction(value[0]).limit_denominator(100)))
+            values.append((symbol, number(Fraction(value[0]).limit_denominator(100))))
+    yield from (t.Relation(TURNED.get(first.operator, "="), *pair) for pair in values)
     if isinstance(source := slip.source, t.Relation):
         for factor in (factor for side in source.children for factor in factors_of(side)):
             if factor.free and factor not in source.children:

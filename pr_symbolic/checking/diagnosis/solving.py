@@ -11,7 +11,7 @@ from math import isclose, isfinite
 from ... import tree as t
 from ...tree.build import add, call, div, factors_of, mul, number, power, rational, sqrt, transpose
 from ..report import Mistake
-from .edits import Edits, in_a_fraction, is_term, multiplied, replaced, scaled
+from .edits.making import Edits, in_a_fraction, is_term, multiplied, replaced, scaled
 from .places import Edit, Place, shape, size
 from .sieve import TOLERANCE, Entries, Sieve
 from .stock import Stock
@@ -85,15 +85,20 @@ class Solver:
                     weights = (factor for factor in factors if factor.is_scalar and index.key in factor.free)
                     pieces += [node.replace(body=weight) for weight in weights]
         pieces += [t.Constant("pi"), sqrt(t.TWO), sqrt(t.Constant("pi")), sqrt(mul(t.TWO, t.Constant("pi")))]
+        for count in self._stock.sizes:
+            pieces += [div(add(count, step), under) for step in (number(-1), t.ONE) for under in (t.ONE, count)]
         direct = self._valued([t.ONE, *pieces])
-        return [*direct, *((div(t.ONE, node), (1 / value,)) for node, (value,) in direct[1:])]
+        return [*direct, *((_reciprocal(node), (1 / value,)) for node, (value,) in direct[1:])]
 
     @cached_property
     def _monomials(self) -> list[tuple[t.Node, Entries]]:
         stock = self._stock
-        atoms = list(dict.fromkeys([*(s for s in stock.symbols if s.key in stock.previous.free), *stock.terms]))
+        atoms = list(dict.fromkeys([*stock.symbols, *stock.terms]))
         pairs = list(combinations_with_replacement([a for a in atoms if rational(a) is None][:_PAIRED], 2))
-        products = [power(a, 2) if a == b and a.is_scalar else mul(a, b) for a, b in pairs]
+        products = [
+            power(a, 2) if a == b and a.is_scalar else mul(b, a) if b.is_scalar > a.is_scalar else mul(a, b)
+            for a, b in pairs
+        ]
         products += [mul(transpose(a), b) for a, b in pairs if a.shape.is_vector]
         products += [mul(b, a) for a, b in pairs if not a.is_scalar]
         return self._valued(node for node in (t.ONE, *stock.pieces, *products) if node != stock.previous)
@@ -119,6 +124,10 @@ class Solver:
             return gaps[entry % len(gaps)]
 
         return _zero_of(gap, start)
+
+
+def _reciprocal(node: t.Node) -> t.Node:
+    return div(node.denominator, node.numerator) if isinstance(node, t.Div) else div(t.ONE, node)
 
 
 def _joined(kind: type[t.Add] | type[t.Mul], node: t.Node, unknown: t.Node) -> t.Node:
@@ -183,4 +192,8 @@ def _multiples(target: Entries, pieces: list[tuple[t.Node, Entries]]) -> Iterato
 
 
 def _bulk(ratio: Fraction, piece: t.Node) -> float:
-    return (size(piece) * (piece != t.ONE) + (abs(ratio) != 1) + (ratio.denominator > 1) + 2 * (ratio < 0)) / 10
+    """A piece times an odd number is more often a coincidence of the point than the slip."""
+    odd = piece != t.ONE and abs(ratio) not in (Fraction(1, 2), 1, 2)
+    return (
+        size(piece) * (piece != t.ONE) + (abs(ratio) != 1) + (ratio.denominator > 1) + 2 * (ratio < 0) + 3 * odd
+    ) / 10

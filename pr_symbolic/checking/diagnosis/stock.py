@@ -70,6 +70,8 @@ class Stock:
 
     def copied(self, place: Place) -> bool:
         """Whether this place, with what is next to it, came over unchanged, and so is less likely to be the fault."""
+        if isinstance(place.parent, t.Relation) and isinstance(self.previous, t.Relation):
+            return place.node in self.previous.children
         return (place.node if size(place.node) > 1 else place.parent) in self._seen
 
 
