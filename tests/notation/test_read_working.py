@@ -27,6 +27,7 @@ def read(text):
     [
         ("", []),
         (r"\text{Now we differentiate.}", []),
+        (r"\overset{?}{=} b", [("", "z = b", True)]),
         ("= b,", [("", "z = b", True)]),
         (r"&\overset{(1)}{=} b \le c \qquad (3) \nonumber \\", [("", r"z = b \le c", True)]),
         (r"= b \quad \text{(since } a > 0 \text{)} \tag{2}", [("", "z = b", True)]),
@@ -78,6 +79,12 @@ def test_brackets_group_statements():
             "N ∈ ℕ; i ∈ {1, …, N}; D ∈ ℕ; j ∈ {1, …, D}; pᵢ > 0  for all i; wⱼ > 0  for all j",
         ),
         (["TP > 0", "recall := TP/2", "ab > 0"], [], "TP > 0; recall := TP/2; a b > 0"),
+        ([r"m_N := \sum_{i=1}^N x_i"], ["m_{N-1}"], "m_N := ∑ᵢ₌₁ᴺ xᵢ"),
+        (
+            [r"k \in \{1, \dots, P\}", r"s_k := \sum_{n \in C_k} x_n"],
+            [],
+            "P ∈ ℕ; C₁, …, C_P are the classes; N ∈ ℕ; k ∈ {1, …, P}; sₖ := ∑_(n∈Cₖ) xₙ",
+        ),
         (["f(x) = x^2"], [], "f(x) := x²"),
         ([r"\hat\sigma^2 := v"], [], "σ̂² := v; σ̂ := √(σ̂²)"),
         ([r"\Phi \in R^{N \times M}", r"\Phi_{nm} := x_n^m"], [], "N ∈ ℕ; M ∈ ℕ; Φ ∈ ℝᴺˣᴹ; Φ := [xₙᵐ]ₙₘ"),
@@ -99,6 +106,7 @@ def test_givens(givens, lines, known):
         ([r"\mu_1 \in R^D"], r"\mu_2", "a scalar"),
         ([r"x^{(i)} \in R^D"], "x_j^{(i)}", "a scalar"),
         ([r"w \in R^D"], "w^* - w^{(t)}", "D×1"),
+        ([r"w \in R^D"], "w^{t+1} - w^t", "D×1"),
         ([r"w_t \in R^D"], "w_{t+1} - w_t", "D×1"),
         ([r"X \in R^{N \times D}", "G := X^T X"], "G", "D×D"),
         ([r"X \in R^{N \times D}", "S^{-1} = I + X^T X"], "S", "D×D"),
@@ -149,6 +157,13 @@ def test_what_is_random(givens, text, random):
     reader = reader_for(givens, [text])
     reader.read(text)
     assert [name for name, _ in reader.givens.laws] == random
+
+
+def test_a_function_of_a_family_is_not_applied_to_another():
+    reader = reader_for([r"H(p) := \sum_i p_i^2"])
+    assert isinstance(reader.read("H(p)"), n.Apply)
+    with pytest.raises(Unsupported, match="declare it as a vector"):
+        reader.read("H(q)")
 
 
 def test_a_copy_is_independent():

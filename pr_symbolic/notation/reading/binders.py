@@ -52,6 +52,11 @@ def is_word(atoms: Atoms) -> bool:
     return word in _WORDS or (len(atoms) > 2 and not set(word) <= set("ijklmnrst"))
 
 
+def is_class(collection: Atom) -> bool:
+    """`C_k` and `C_1` are classes. `S`, `D^+` and `D_{test}` are sets of their own."""
+    return len(collection.sub) == 1 and not (collection.sup or collection.primes or is_word(collection.sub))
+
+
 def range_of(atoms: Atoms) -> tuple[Atoms, Atoms] | None:
     r"""The ends of `1, \dots, N`, of `\{1, 2, \dots, N\}` or of `[N]`."""
     if len(atoms) == 1 and atoms[0].is_group("[") and lone(atoms[0].inside):
@@ -86,6 +91,8 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
                 return Limits([], [])
             waiting += letters
             continue
+        if not all(sides):
+            return Limits([], [])
         letter, relation = letter_of(sides[0]), relations[0].text
         known = [*waiting, *(binder.letter for binder in limits.binders)]
         if letter and letter not in known and len(sides) == 2 and relation in ("=", r"\in"):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...tree import ONE, Declaration, Definition, Unsupported
+from ...tree import ONE, Declaration, Definition
 from ...tree import nodes as n
 from .atoms import Atom, spell
+from .binders import is_class
 from .ranges import full_range, known_range, linked
 from .survey import SAMPLES
 
@@ -15,12 +16,12 @@ if TYPE_CHECKING:
 
 
 def collection(r: Reading, atom: Atom) -> n.Symbol:
-    """A set of samples. With a subscript it is one of the classes."""
+    """A set of samples. With an index it is one of the classes."""
     knowledge, name = r.knowledge, atom.text
-    if atom.sup or atom.primes or len(atom.sub) > 1:
-        raise Unsupported(f"the set {spell([atom])} is not understood")
-    node = n.Symbol(name, (r.expression(atom.sub),) if atom.sub else (), span=(atom.start, atom.end), style=atom.font)
-    if atom.sub and knowledge.domains.get(node.key) != "classes":
+    if not is_class(atom):
+        return n.Symbol(spell([atom]), span=(atom.start, atom.end), style=atom.font)
+    node = n.Symbol(name, (r.expression(atom.sub),), span=(atom.start, atom.end), style=atom.font)
+    if knowledge.domains.get(node.key) != "classes":
         limits = known_range(r, [(name, 1, 0)])
         runs = list(linked(knowledge, [(name, 1, 0)]))
         families = {name, *(slot[0] for run in runs for slot in run.slots)}

@@ -197,6 +197,8 @@ def space_of(r: Reading, atoms: Atoms) -> Space | None:
         if len(pieces) > 2:
             raise Unsupported("an array with more than two axes is not supported")
         sizes[: len(pieces)] = [unplaced(r.expression(piece, atom.end)) for piece in pieces]
+    if not all(r.shape(size) == SCALAR for size in sizes):
+        raise Unsupported(f"the sizes in {spell(atoms)} are not numbers")
     if atom.text == "S":
         order: n.Comparison | None = {"++": "succ", "+": "succeq"}.get(marks[0])  # type: ignore[assignment]
         return Space(Shape(sizes[0], sizes[0]), "real", order, symmetric=order is None)

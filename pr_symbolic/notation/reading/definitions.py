@@ -10,6 +10,7 @@ from ...tree import ONE, SCALAR, Definition, Shape, Unsupported
 from ...tree import nodes as n
 from ...tree.build import sqrt
 from .atoms import SEPARATORS, Atom, Atoms, is_transposed, lone, spell, split, walk
+from .binders import letter_of, mentions
 from .errors import ReadError
 from .expressions import Reading
 from .heads import head
@@ -53,7 +54,13 @@ def _definition(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition |
     if any(map(is_expression, spelling.pieces)):
         return None
     r = Reading(knowledge)
-    letters = [each for each in defined_indices(name, right) if knowledge.shape_of((each, 0)) == SCALAR]
+    general = defined_indices(name, right)
+    letters = [
+        letter
+        for letter in map(letter_of, spelling.pieces)
+        if (letter in general or ((spelling.stem, letter) in knowledge.usage.shifted and mentions(right, letter)))
+        and knowledge.shape_of((letter, 0)) == SCALAR
+    ]
     if not bracket and _is_member(knowledge, spelling):
         knowledge.shape(head(r, name, shape_or_none(_body(knowledge, [], [], right)[1])))
         return None

@@ -32,7 +32,10 @@ def head(r: Reading, atom: Atom, shape: Shape | None, letters: list[str] | None 
     if letters is None:
         summed = (spelling.stem, len(pieces)) in knowledge.usage.families
         indices = INDEX_LETTERS | knowledge.usage.indices if summed else INDEX_LETTERS
-        letters = [letter for letter in written if letter in indices or (letter and summed and high)]
+        shifted = [letter for letter in written if (spelling.stem, letter) in knowledge.usage.shifted]
+        letters = [
+            letter for letter in written if letter in indices or letter in shifted or (letter and summed and high)
+        ]
         numbered = all(lone(piece, "number").isdigit() and lone(piece, "number") != "0" for piece in pieces)
         if pieces and summed and numbered and shape and knowledge.shape_of((spelling.stem, 0)) == SCALAR:
             letters = written = list("ijklmn"[: len(pieces)])  # Declaring mu_1 beside a sum over mu_k declares all.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...tree import Unsupported
+from ...tree import Definition, Unsupported
 from ...tree import nodes as n
 from . import abstract, calculus, calls, classes
 from .atoms import SEPARATORS, THIN, Atom, Atoms, Row, has, items, lone, spell, split, walk
@@ -85,7 +85,7 @@ def _applied(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, primes: int
     else:
         arguments = tuple(r.expression(piece, bracket.end - 1) for piece in pieces)
         if definition and len(definition.parameters) == len(arguments):
-            function = _fitted(r, function, definition.parameters, arguments)
+            function = _fitted(r, function, definition, arguments)
         elif (
             atom.text in r.knowledge.usage.vector_functions and not r.is_declared(function.key) and r.knowledge.sizes()
         ):
@@ -101,13 +101,17 @@ def _applied(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, primes: int
     return scripted(r, node, bracket, bracket.sup, bracket.primes, row, atom.start)
 
 
-def _fitted(
-    r: Reading, function: n.Symbol, parameters: tuple[n.Symbol, ...], arguments: tuple[n.Node, ...]
-) -> n.Symbol:
+def _fitted(r: Reading, function: n.Symbol, definition: Definition, arguments: tuple[n.Node, ...]) -> n.Symbol:
     """A function of one scalar acts on each entry of a vector."""
+    parameters = definition.parameters
     for parameter, argument in zip(parameters, arguments, strict=True):
         if not parameter.is_scalar:
             r.sizes.agree(parameter.declared, r.shape(argument))
+        elif argument != parameter:
+            # In H(p) := sum of p_i, the family p is not the parameter, so H(q) would silently be H(p).
+            inside = abstract.symbols_inside(r, definition.body)
+            if parameter.key not in inside and any(name == parameter.name for name, _ in inside):
+                raise Unsupported(f"{parameter.name} has components in {function.name}, so declare it as a vector")
     if len(parameters) == 1 and parameters[0].is_scalar and function.is_scalar:
         return function.replace(declared=r.shape(arguments[0]))
     return function

@@ -12,11 +12,11 @@ from .vocabulary import COMBINING, EMBEDDED, NEED_BRACKET, PHRASES, SHORT_GREEK,
 _LATIN = "A-Za-zＡ-Ｚａ-ｚℎ\U0001d400-\U0001d537\U0001d56c-\U0001d6a3"
 _TOKEN = (
     r"([\s\u200b\ufeff]*)(?:"
-    rf"(?P<word>log(?:2|10)(?=\()|[{_LATIN}]+)"
+    r"(?P<prose>[\u4e00-\u9fff]+|s\.t\.|i\.i\.d\.?)"
+    rf"|(?P<word>log(?:2|10)(?=\()|[{_LATIN}]+)"
     r"|(?P<number>(?:\d+\.\d+|1)[eE][-+]?\d{1,3}(?![\d.\w^])|\d{1,3}(?:(?:\\,|\{,\})\d{3})+(?!\d)|\d+(?:\.\d+)?|\.\d+)"
     r"|(?P<dots>\.{2,}|·{3,}|(?:\\cdot\s*){3}(?![a-z]))"
     r"|(?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀ]+)|(?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)"
-    r"|(?P<prose>[\u4e00-\u9fff]+|s\.t\.|i\.i\.d\.?)"
     r"|(?P<unequal>(?<=\s)!=|!=(?=\s*0(?![.\d])))"
     r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
 )
@@ -255,7 +255,7 @@ _HANDLED = frozenset(
 
 
 def _is_remark(font: str, content: str) -> bool:
-    if re.search(r"[\u4e00-\u9fff]|^s\.t\.|^i\.i\.d", content):
+    if re.search(r"[\u4e00-\u9fff\"“]|^s\.t\.|^i\.i\.d", content):
         return True
     if font == r"\text":
         return content.count("(") != content.count(")") or bool(

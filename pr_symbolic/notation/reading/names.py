@@ -8,7 +8,7 @@ from ...tree import SCALAR, Declaration, Entry, Node, Shape, Symbol, Unsupported
 from .atoms import Atom, Atoms, lone, script, spell
 from .binders import is_word, letter_of
 from .ranges import axes, declare_index
-from .spelling import Spelling, is_expression, spelling_of
+from .spelling import Spelling, is_expression, is_shift, spelling_of
 from .vocabulary import INDEX_LETTERS
 
 if TYPE_CHECKING:
@@ -68,6 +68,13 @@ def _spelling(r: Reading, atom: Atom) -> Spelling:
         head = letter_of(spelling.rest[:1])
         if (head in r.bound or head in INDEX_LETTERS) and (stem not in knowledge.usage.raised or not family.is_scalar):
             return spelling._replace(raised=[spelling.rest[:1]], rest=spelling.rest[1:])  # Declared as x^i.
+    elif spelling.rest and not atom.sub and r.shape_of((stem, 0)).is_vector:
+        # A vector has no powers, so w^k and w^{t+1} number its iterates.
+        letter = letter_of(spelling.rest)
+        if letter in r.bound:
+            raise Unsupported(f"{spell([atom])} may be a component or a member of a family: declare which")
+        if letter in INDEX_LETTERS or (letter == "t" and "t" in knowledge.usage.values) or is_shift(spelling.rest):
+            return spelling._replace(raised=[spelling.rest], rest=())
     return spelling
 
 
@@ -153,7 +160,12 @@ def certainty(r: Reading, piece: Atoms) -> int:
         if is_word(piece) or piece[0].font == r"\mathrm" or r.shape_of(key) != SCALAR:
             return LABEL
         whole = letter in usage.limits or knowledge.domains.get(key, "real") != "real"
-        if whole or letter in INDEX_LETTERS or letter in usage.indices:
+        if (
+            whole
+            or letter in INDEX_LETTERS
+            or letter in usage.indices
+            or any(letter == each for _, each in usage.shifted)
+        ):
             return POSSIBLE
         return LABEL if letter in usage.values or r.is_declared(key) or not letter.islower() else POSSIBLE
     if lone(piece, "number").isdigit():

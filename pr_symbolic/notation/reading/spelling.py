@@ -43,12 +43,10 @@ def _is_position(sup: Atoms) -> bool:
     """`(i)`, `(t+1)` or `(i,j)`, with at most a transpose or a square after it."""
     if len(sup) > 2 or (len(sup) == 2 and sup[1].text not in ("T", r"\top", "2")):
         return False
-    return all(
-        letter_of(piece) or lone(piece, "number").isdigit() or _is_shift(piece) for piece in items(sup[0].inside)
-    )
+    return all(letter_of(piece) or lone(piece, "number").isdigit() or is_shift(piece) for piece in items(sup[0].inside))
 
 
-def _is_shift(piece: Atoms) -> bool:
+def is_shift(piece: Atoms) -> bool:
     return len(piece) == 3 and bool(letter_of(piece[:1]) and piece[1].kind == "sign" and lone(piece[2:], "number"))
 
 

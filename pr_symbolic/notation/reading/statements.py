@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, cast, get_args
 
 from ...tree import SCALAR, Unsupported
 from ...tree import nodes as n
@@ -15,8 +15,9 @@ from .errors import ReadError
 if TYPE_CHECKING:
     from .expressions import Reading
 
-COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">=", "propto", "approx", "succ", "succeq"})
 _TURNED = {"prec": "succ", "preceq": "succeq"}
+_CHECKED = frozenset({*get_args(n.Comparison), *_TURNED, ":=", "=:", r"\in", r"\notin"})
+_OPPOSITE: dict[str, n.Comparison] = {"<": ">=", "<=": ">"}
 _JOINING = frozenset({"logic", "comma", "relation"})
 _LONGEST_RANGE = 50
 
@@ -133,6 +134,8 @@ def _chain(r: Reading, atoms: Atoms, previous: n.Node | None) -> n.Node:
     sides, relations = split(atoms, ("relation",))
     if not relations:
         return r.expression(atoms)
+    if unknown := next((relation for relation in relations if relation.text not in _CHECKED), None):
+        raise Unsupported(f"the relation {unknown.text} cannot be checked")
     if len(sides[0]) == 1 and spell(sides[0][0].sub) == "1,2" and has(sides[-1], "sign", "frac"):
         sides[0] = [sides[0][0].but(sub=())]  # x_{1,2} = a ± b
     if sides[0]:
@@ -162,8 +165,6 @@ def _link(relation: Atom, left: n.Node, right: n.Node, place: tuple[int, int]) -
         return n.Relation("=", left, right, span=place, style="define" if text == ":=" else "define-right")
     if text in _TURNED:
         text, left, right = _TURNED[text], right, left
-    if text not in COMPARISONS:
-        raise Unsupported(f"the relation {text} cannot be checked")
     return n.Relation(cast("n.Comparison", text), left, right, span=place)
 
 
@@ -181,11 +182,14 @@ def membership(r: Reading, element: n.Node, atoms: Atoms, negated: bool = False)
             raise Unsupported("a vector of values from a list is not supported")
         return [n.OneOf(element, options)]
     if len(atoms) == 1:
-        if not negated and target.is_group("(", "[") and len(ends := items(target.inside)) == 2 and target.is_plain:
+        if target.is_group("(", "[") and len(ends := items(target.inside)) == 2 and target.is_plain:
             lower, upper = (r.expression(end, target.end) for end in ends)
             below = n.Relation("<" if target.text == "(" else "<=", lower, element)
             above = n.Relation("<" if target.close == "(" else "<=", element, upper)
             finite = [link for link, end in ((below, ends[0]), (above, ends[1])) if not has(end, "constant")]
+            if finite and negated:
+                outside = [link.replace(operator=_OPPOSITE[link.operator]) for link in finite]
+                return [n.Or(tuple(outside)) if len(outside) > 1 else outside[0]]
             if finite:
                 return list(finite)
         elif target.kind == "letter" and target.text in r.knowledge.usage.classes:

@@ -120,6 +120,7 @@ class _Builder:
             for atom in inside:
                 atom.start, atom.end, atom.gap = opening.start, closing.end, opening.gap
             return inside
+        inside = [atom for atom in inside if atom.kind != "row"]  # A bracket may span rows.
         atom = group(opening.text, inside, opening.start, closing.end, opening.gap)
         atom.close = closing.text
         return [atom]

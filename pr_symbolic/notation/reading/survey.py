@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...tree import Key, Node
 from .atoms import SEPARATORS, Atom, Atoms, has, is_sum, is_transposed, lone, spell, walk
-from .binders import FOLDS, Binder, letter_of, limits_of, reach, subscript_letters, subscripts
+from .binders import FOLDS, Binder, is_class, letter_of, limits_of, reach, subscript_letters, subscripts
 from .errors import MAX_DEPTH, too_deep
 from .remarks import Quantifier, without_quantifiers
 from .spelling import Spelling, is_expression, spelling_of
@@ -43,6 +43,7 @@ class Usage:
         self.values: set[str] = set()  # Names that stand as a value somewhere, and not before a bracket.
         self.certain: set[str] = set()  # Letters that occur outside every expectation.
         self.raised: set[str] = set()  # Names written as in x^{(i)}.
+        self.shifted: set[tuple[str, str]] = set()  # A name and the letter of its index n-1.
         self.calls: dict[str, list[Atoms]] = {}
         self.functions: set[str] = set()  # Names used in a way that no product is.
         self.vector_functions: set[str] = set()  # Letters whose values are transposed, or follow a transpose.
@@ -183,7 +184,7 @@ class Usage:
             name, number = binder.collection.text, lone(binder.collection.sub, "number")
             self.classes[name] = max(self.classes.get(name, 0), int(number) if number.isdigit() else 0)
             run.slots.append(SAMPLES)
-            if binder.collection.sub and not self.class_family:
+            if is_class(binder.collection) and not self.class_family:
                 self.class_family = name
                 self.families.update([("N", 1), ("n", 1)])
             if outer := bound.get(letter_of(binder.collection.sub)):
@@ -247,7 +248,7 @@ class Usage:
                 self.numbered[spelling.stem] = max(self.numbered.get(spelling.stem, 0), int(number))
             elif is_expression(piece):
                 self.families.add(key)
-                self.indices.update(atom.text for atom in piece if atom.text in ("t", "s", "r"))
+                self.shifted.update((spelling.stem, atom.text) for atom in piece if atom.kind == "letter")
             elif len(piece) == 1 and piece[0].kind == "letter":
                 self._letter(piece[0], None, bound, random)
         if letters:

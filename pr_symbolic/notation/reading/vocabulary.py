@@ -142,7 +142,7 @@ TOKENS: dict[str, Entry] = {
             r"\perp": r"\perp \bot ⊥",
         },
     ),
-    **_same("relation", _commands("mapsto ll gg supset supseteq ni downarrow uparrow")),
+    **_same("relation", _commands("mapsto ll gg supset supseteq ni downarrow uparrow lesssim gtrsim gtrless")),
     **_aliases(
         "arrow",
         {
@@ -153,7 +153,7 @@ TOKENS: dict[str, Entry] = {
     ),
     **_aliases("logic", {"or": r"\lor \vee ∨", "and": r"\land \wedge ∧ \&"}),
     **_aliases("keyword", {"for": r"\forall ∀"}),
-    **_aliases("comma", {",": ", 、", ";": ";", ":": r": \colon", ".": ". 。"}),
+    **_aliases("comma", {",": ", 、", ";": ";", ":": r": \colon", ".": ". 。 ?"}),
     **_aliases("dots", {r"\dots": _commands("dots ldots cdots dotsb dotsc dotsm vdots ddots") + " … ⋯ ⋮ ⋱"}),
     **_aliases("postfix", {"!": "!", "%": r"\% %", "degree": r"° \degree"}),
     **_aliases("big", {"sum": r"\sum ∑", "prod": r"\prod ∏", "int": r"\int \intop ∫"}),
