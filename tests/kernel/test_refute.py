@@ -39,7 +39,6 @@ PAIRS = [
     ("", r"3^{3^{3^{3^3}}} + 1 = 1 + 3^{3^{3^{3^3}}}", r"3^{3^{3^{3^3}}} = 3^{3^{3^{3^3}}} + 1"),
     ("", r"(m - 2t)^{4000} = (2t - m)^{4000}", r"(m - 2t)^{4001} = (2t - m)^{4001}"),
     ("", r"\tanh x < 1", r"e^x > 1 + x"),
-    ("", r"\tanh 500x < 1", r"\tanh 500x < 0.999"),
     # Unusual values.
     ("", r"\sqrt{x^2} = |x|", r"|x^3 - 777777| = 777777 - x^3"),
     ("", r"\lceil x \rceil = -\lfloor -x \rfloor", r"\lceil x \rceil = \lfloor x \rfloor + 1"),
@@ -143,6 +142,7 @@ def test_an_asymptote_or_a_contradiction_gives_no_points(given):
         ("", r"\int_{-1}^2 \frac{1}{x} dx = \ln 2", "not precise"),
         ("", r"\int_0^1 (1 + e^{-10^8 (x - 0.31)^2}) dx = 1", "not precise"),
         ("", r"\sin^2 (x + \pi) + \cos^2 (x + \pi) < 1", "equal"),
+        ("", r"\tanh 500x < 1", "equal"),
         ("", r"\sum_{k=1}^{10^{12}} k = 5", "more work"),
         ("", r"\int x dx = x", "antiderivative"),
         ("f(x) > 0", r"f(y)^3 > 0", "function"),

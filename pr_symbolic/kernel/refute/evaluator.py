@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any
 
 from flint import arb
@@ -48,6 +48,8 @@ class Evaluator:
         return _RULES[type(node)](self, node)
 
     def integer(self, node: Node) -> int:
+        if type(node) is t.Symbol and type(index := self.scope.get(node.key)) is int:
+            return index
         return scalars.whole(self.value(node))
 
     def dimensions(self, shape: t.Shape) -> tuple[int, int]:
@@ -112,20 +114,18 @@ class Evaluator:
         return {"pi": arb.pi, "e": arb.const_e, "infinity": arb.pos_inf}[node.name]()
 
     def _add(self, node: t.Add) -> Quantity:
-        terms = map(self.value, node.terms)
-        total = next(terms)
-        for term in terms:
-            total = plus(total, term)
+        total = reduce(plus, map(self.value, node.terms))
         if type(total) is Grid:
             self.meter.spend(len(total.entries) * self.weight)
         return total
 
     def _mul(self, node: t.Mul) -> Quantity:
-        values = list(map(self.value, node.factors))
-        matrices = [value for value in values if type(value) is Grid]
+        matrices: list[Grid] = []
         product: Quantity = None
-        for value in values:
-            if type(value) is not Grid:
+        for factor in node.factors:
+            if type(value := self.value(factor)) is Grid:
+                matrices.append(value)
+            else:
                 product = value if product is None else product * value
         if not matrices:
             return product
@@ -219,22 +219,7 @@ class Evaluator:
                 self.scope[node.index.key] = index
                 if node.where is None or truth.holds(self, node.where):
                     terms[index] = self.value(node.body)
-        if node.operator in ("sum", "prod"):
-            total = self.zeros(node) if not terms and node.operator == "sum" else int(node.operator == "prod")
-            for term in terms.values():
-                total = plus(total, term) if node.operator == "sum" else total * term
-                if type(total) is not Grid and scalars.is_exact(total):
-                    total = scalars.bounded(total)
-            return total
-        if not terms:
-            raise Undefined
-        best = scalars.apply(node.operator.removeprefix("arg"), *terms.values())
-        if node.operator in ("max", "min"):
-            return best
-        winners = [index for index, term in terms.items() if term is best or not scalars.sign(term - best)]
-        if len(winners) != 1:
-            raise Undefined
-        return winners[0]
+        return self.zeros(node) if not terms and node.operator == "sum" else _folded(node.operator, terms)
 
     def _derivative(self, node: t.Derivative) -> Quantity:
         symbol, level = differentiated(node.variable), self.new_level()
@@ -282,6 +267,23 @@ class Evaluator:
     def _refuse(self, node: Node) -> Quantity:
         what = node.template if isinstance(node, t.Opaque) else "a statement"
         raise Unsupported(f"{what} has no value to test")
+
+
+def _folded(operator: str, terms: dict[int, Quantity]) -> Quantity:
+    if operator in ("sum", "prod"):
+        total: Quantity = int(operator == "prod")
+        for term in terms.values():
+            total = scalars.bounded(plus(total, term) if operator == "sum" else total * term)
+        return total
+    if not terms:
+        raise Undefined
+    best = scalars.apply(operator.removeprefix("arg"), *terms.values())
+    if operator in ("max", "min"):
+        return best
+    winner, *tied = (index for index, term in terms.items() if term is best or not scalars.sign(term - best))
+    if tied:
+        raise Undefined
+    return winner
 
 
 @lru_cache(maxsize=4096)

@@ -49,6 +49,8 @@ class Grid:
     def __matmul__(self, other: Grid) -> Grid:
         if self.width != other.height:
             raise Undefined
+        if self.height == other.width == 1:
+            return Grid(1, 1, [reduce(add, map(mul, self.entries, other.entries))])
         columns = [other.entries[c :: other.width] for c in range(other.width)]
         entries = [reduce(add, map(mul, row, column)) for row in self.rows for column in columns]
         return Grid(self.height, other.width, entries)

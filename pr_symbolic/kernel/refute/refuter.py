@@ -41,7 +41,7 @@ class Refuter:
             search, self._paused = self._paused, None
             if not (thorough and search and search.nodes == (claim, *where)):
                 search = Search(Trial(self._pool, claim, where))
-                search.follow(search.ordinary())
+                search.follow(search.quick())
             if thorough:
                 search.follow(search.thorough())
             self._paused = None if thorough else search

@@ -24,7 +24,8 @@ def is_exact(x: Quantity) -> bool:
 
 
 def exact(value: Fraction) -> Quantity:
-    return value.numerator if value.denominator == 1 else fmpq(value.numerator, value.denominator)
+    numerator, denominator = value.as_integer_ratio()
+    return numerator if denominator == 1 else fmpq(numerator, denominator)
 
 
 def fraction(x: Quantity) -> Fraction:
@@ -42,8 +43,12 @@ def nearby(x: Quantity, denominator: int) -> Quantity:
 
 
 def bounded(x: Quantity) -> Quantity:
-    """An exact number, or a ball if it has grown too long to be quick."""
-    return arb(x) if (x.bit_length() if type(x) is int else x.height_bits()) > _EXACT_BITS else x
+    """The same value, as a ball if it is an exact number that has grown too long to be quick."""
+    return arb(x) if _length(x) > _EXACT_BITS else x
+
+
+def _length(x: Quantity) -> int:
+    return x.bit_length() if type(x) is int else x.height_bits() if type(x) is fmpq else 0
 
 
 def plain(x: Quantity) -> Quantity:
@@ -147,7 +152,7 @@ def _whole_power(base: Quantity, n: int) -> Quantity:
         return _whole_power(reciprocal(base), -n) if n else 1
     kind = type(base)
     if kind is fmpq or kind is int:
-        if (base.bit_length() if kind is int else base.height_bits()) * n <= _EXACT_BITS:
+        if _length(base) * n <= _EXACT_BITS:
             return base**n
         if base in (-1, 0, 1):
             return base if n % 2 else base * base

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ... import tree as t
 from ...tree import OverBudget
@@ -19,7 +20,9 @@ from .variants import Variant
 SEARCH_WORK, POINT_WORK = 450_000, 200_000
 FRUITLESS = 100_000
 """The work after which a search that has found no use for any point gives up."""
-_QUICK_POINTS, _QUICK_WORK = 3, 60_000
+_QUICK_WORK = (FRUITLESS, 12_000, 1_500, -1)
+_ORDINARY_WORK = (FRUITLESS, 60_000, 60_000, -1)
+"""The work after which ordinary points are given up, if the claim has held at 0, 1, 2 or 3 of them."""
 _THOROUGH_POINTS, _THOROUGH_WORK = 8, 20_000
 
 Schedule = Iterator[tuple[Variant, Goal]]
@@ -52,6 +55,7 @@ class Search:
         self._tally = Counter[str]()
         self._failure: tuple[Point, Outcome] | None = None
         self._reason = ""
+        self._ordinary = enumerate(variants.ordinary())
 
     def follow(self, schedule: Schedule) -> None:
         try:
@@ -100,29 +104,30 @@ class Search:
 
     def _is_closed(self) -> bool:
         """The claim has the same value at every point, and it has been tried at one."""
-        claim = self._trial.claim
-        return not claim.free and self._tally.total() > 0 and all(part.is_scalar for part in parts(claim))
+        claim, tried = self._trial.claim, self._tally.total() > (self._trial.claim is not self.nodes[0])
+        return tried and not claim.free and all(part.is_scalar for part in parts(claim))
 
-    def ordinary(self) -> Schedule:
-        trial, tally, meter = self._trial, self._tally, self._meter
-        for k, variant in enumerate(variants.ordinary()):
+    def quick(self) -> Schedule:
+        yield from self._generic(_QUICK_WORK)
+        if not self._tally["held"] and not self._is_closed():
+            yield from takewhile(lambda _: not self._tally["held"], self._unusual())
+
+    def _generic(self, patience: tuple[int, ...]) -> Schedule:
+        trial, tally = self._trial, self._tally
+        while self._meter.used <= patience[min(tally["held"], 3)] and tally["unknown"] + tally["tie"] < 6:
+            if self._is_closed() or (stop := next(self._ordinary, None)) is None:
+                return
+            k, variant = stop
             steered = k > 3 and k % 2 and tally["undefined"] + tally["skipped"] > tally["held"]
             yield variant, (*domain_of(trial.claim), *trial.where) if steered else ()
-            if tally["held"] >= _QUICK_POINTS or (tally["held"] and (k > 15 or meter.used > _QUICK_WORK)):
+            if tally["held"] and k > 15:
                 return
-            if self._is_closed() and trial.claim is self.nodes[0]:
-                return
-            if meter.used > FRUITLESS or tally["unknown"] + tally["tie"] > 5:
-                break
-        for stop in self._unusual():
-            if tally["held"]:
-                return
-            yield stop
 
     def thorough(self) -> Schedule:
         trial, meter = self._trial, self._meter
         if self._is_closed() or not self._tally.total():
             return
+        yield from self._generic(_ORDINARY_WORK)
         yield from self._unusual()
         start = meter.used
         for k, goal in enumerate(goals(trial.claim, trial.conditions)):
