@@ -60,6 +60,7 @@ class Working:
     def _lose(self, verdict: Verdict, reason: str, span: Span) -> LineReport:
         link = Link(None, Judgement(verdict, reason=reason), span, message=reason)
         self._before, self._lost = None, LineReport(self._number, self._text, (link,))
+        self._chain = self._chain or Chain.opening(t.Opaque("?"), self._number)
         return self._lost
 
     def _span(self, node: t.Node | None) -> Span:
@@ -125,9 +126,9 @@ class Working:
         link = self._statement(relation, span, chain if joined else None)
         if not link.verdict.passed and (back := self._returned(chain, relation, span)):
             return back
+        if lost and not link.verdict.passed and _fits(relation.right):
+            return _undecided(relation, span, f"it carries on from line {lost.number}, which could not be read")
         if link.verdict is Verdict.WRONG:
-            if lost:
-                return _undecided(relation, span, f"it carries on from line {lost.number}, which could not be read")
             if joined and not _fits(relation.left):
                 return _undecided(relation, span, f"it carries on from line {chain.last.line}, whose shapes do not fit")
             chain.breaks.append(Break(chain.last, self._number))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import tree as t
 from ..tree.build import add, call, factors_of, mul, neg, number, sub, terms_of, transpose
-from ..tree.scope import all_keys, fresh, pattern_of
+from ..tree.scope import all_keys, pattern_of, primed
 from .verdicts import Judgement, Verdict
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 CONST = t.Constant("const")
 
 # Where the form of a line does not single out its variable, these are the letters that a course solves for.
-_USUAL_VARIABLES = (r"\theta", "w", r"\mu", r"\beta", "z", "p", r"\lambda", "x", "t", "y")
+_USUAL_VARIABLES = (r"\theta", "w", r"\mu", r"\beta", "z", "p", r"\lambda", r"\pi", "x", "t", "y")
 
 
 def is_loose(claim: t.Node) -> bool:
@@ -111,60 +111,61 @@ def _parallel(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement:
 
 
 def _free_of_variable(kernel: Kernel, left: t.Node, right: t.Node, ratio: bool) -> Judgement:
-    """Compares the two sides at two values of the variable, with all else equal."""
+    """Where the form leaves several variables equally likely, the line need hold for only one."""
     sides = kernel.unfold(left), kernel.unfold(right)
-    variable = _variable(kernel, (left, right), sides, ratio)
-    if variable is None:
-        return kernel.judge(t.Relation("!=", mul(*sides), t.ZERO)) if ratio else Judgement(Verdict.PROVED)
+    if ratio and kernel.judge(t.Relation("=", left, t.ZERO), explain=False).verdict.passed:
+        return kernel.judge(t.Relation("=", left, right))
+    judgements = []
+    for variable in _variables(kernel, left, right, ratio):
+        judgements.append(_compare(kernel, sides, variable, ratio))
+        if judgements[-1].verdict.passed:
+            return judgements[-1]
+    return (
+        judgements[0]
+        if judgements
+        else kernel.judge(t.Relation("!=", right, t.ZERO) if ratio else t.Relation("=", right, right))
+    )
+
+
+def _compare(kernel: Kernel, sides: tuple[t.Node, t.Node], variable: t.Symbol, ratio: bool) -> Judgement:
+    """Holds the ratio or the difference at one value of the variable against that at another, with all else equal."""
     core = kernel.unfold.givens()
     taken = all_keys(*sides, *(premise.statement for premise in core.premises))
     general = pattern_of(variable, taken)
-    other = (
-        fresh(general.replace(name=general.name + "'"), taken)
-        if (general.name + "'", len(general.indices)) in taken
-        else general.replace(name=general.name + "'")
-    )
+    other = primed(general, taken)
 
     def moved(node: t.Node) -> t.Node:
         return t.substitute_family(node, general, other)
 
-    twins: list[t.Given] = [
-        replace(p, statement=moved(p.statement)) for p in core.premises if variable.key in p.statement.free
-    ]
-    twins += [replace(declared, symbol=other) for key, declared in core.declarations.items() if key == variable.key]
-    doubled = type(kernel)(core.plus(*twins))
-    (a, b), (c, d) = sides, map(moved, sides)
-    if ratio:
-        judgement = doubled.judge(t.Relation("=", t.Div(a, b), t.Div(c, d)))
-        if judgement.verdict.passed and kernel.judge(t.Relation("=", left, t.ZERO), explain=False).verdict.passed:
-            return kernel.judge(t.Relation("=", left, right))
-    else:
-        judgement = doubled.judge(t.Relation("=", t.Add((a, neg(b))), t.Add((c, neg(d)))))
+    doubled = core.plus(
+        *(
+            replace(each, statement=moved(each.statement))
+            for each in core.premises
+            if variable.key in each.statement.free
+        ),
+        *(replace(each, symbol=other) for key, each in core.declarations.items() if key == variable.key),
+    )
+    constant = t.Div(*sides) if ratio else t.Add((sides[0], neg(sides[1])))
+    judgement = type(kernel)(doubled).judge(t.Relation("=", constant, moved(constant)))
     conditions = tuple(condition for condition in judgement.conditions if other.key not in condition.free)
     return replace(judgement, conditions=conditions, variable=variable)
 
 
-def _variable(
-    kernel: Kernel, written: tuple[t.Node, t.Node], sides: tuple[t.Node, t.Node], ratio: bool
-) -> t.Symbol | None:
-    """A named function's argument, or else the symbol that the most parts of the simpler side keep."""
-    givens = kernel.givens
-    candidates = [
-        s for key, s in (sides[1].free | sides[0].free).items() if givens.domain(key) not in ("size", "index")
-    ]
-    for side in written:
+def _variables(kernel: Kernel, left: t.Node, right: t.Node, ratio: bool) -> list[t.Symbol]:
+    """A named function's argument, or else the symbols that the most parts of the simpler side keep."""
+    free = kernel.unfold(right).free | kernel.unfold(left).free
+    candidates = [symbol for key, symbol in free.items() if kernel.givens.domain(key) not in ("size", "index")]
+    for side in (left, right):
         while isinstance(side, t.Call | t.Neg):
             side = side.children[0]
-        if isinstance(side, t.Apply | t.Opaque) and side.arguments and side.arguments[0] in candidates:
-            return next(symbol for symbol in candidates if symbol == side.arguments[0])
-    simpler = min(reversed(written), key=lambda side: sum(1 for _ in kernel.unfold(side).walk()))
+        if isinstance(side, t.Apply | t.Opaque) and (named := [s for s in candidates if s in side.arguments[:1]]):
+            return named
+    simpler = min(right, left, key=lambda side: sum(1 for _ in kernel.unfold(side).walk()))
     pieces = [kernel.unfold(piece) for piece in _pieces(simpler, ratio)]
-
-    def rank(symbol: t.Symbol) -> tuple[bool, int, int]:
-        usual = _USUAL_VARIABLES.index(symbol.name) if symbol.name in _USUAL_VARIABLES else len(_USUAL_VARIABLES)
-        return bool(symbol.indices), -sum(symbol.key in piece.free for piece in pieces), usual
-
-    return min(candidates, key=rank, default=None)
+    counts = {symbol: sum(symbol.key in piece.free for piece in pieces) for symbol in candidates}
+    kept = [symbol for symbol in candidates if counts[symbol] == max(counts.values())]
+    usual = [symbol for name in _USUAL_VARIABLES for symbol in kept if symbol.name == name]
+    return [symbol for symbol in usual if not symbol.indices] or usual[:1] or kept
 
 
 def _pieces(node: t.Node, ratio: bool) -> list[t.Node]:
@@ -172,6 +173,8 @@ def _pieces(node: t.Node, ratio: bool) -> list[t.Node]:
     match node:
         case t.Neg(inner):
             return _pieces(inner, ratio)
+        case t.Fold(operator, _, _, _, body) if operator == ("prod" if ratio else "sum"):
+            return _pieces(body, ratio)
         case t.Add(terms) if not ratio:
             return [piece for term in terms for piece in _pieces(term, ratio)]
         case t.Call("exp", (exponent,)) if ratio:

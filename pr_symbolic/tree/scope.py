@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
-from itertools import chain, count
+from itertools import count
 
 from . import nodes as n
 
@@ -47,7 +47,12 @@ def fresh(symbol: n.Symbol, taken: Collection[n.Key]) -> n.Symbol:
     letters = "ijklmnrs" if symbol.name in tuple("ijklmnrs") else ""
     after = letters.find(symbol.name) + 1
     nearest = ("m",) if symbol.name == "n" else ()
-    names = chain(nearest, letters[after:], letters[:after], (symbol.name + "'" * k for k in count(1)))
+    free = [name for name in (*nearest, *letters[after:], *letters[:after]) if (name, len(symbol.indices)) not in taken]
+    return symbol.replace(name=free[0]) if free else primed(symbol, taken)
+
+
+def primed(symbol: n.Symbol, taken: Collection[n.Key]) -> n.Symbol:
+    names = (symbol.name + "'" * k for k in count(1))
     return symbol.replace(name=next(name for name in names if (name, len(symbol.indices)) not in taken))
 
 

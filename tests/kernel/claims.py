@@ -118,6 +118,17 @@ IDENTITIES = [
         r"\|y - Xw\|^2 = w^TX^TXw - 2y^TXw + \text{const}",
         r"\|y - Xw\|^2 = w^TX^TXw - y^TXw + \text{const}",
     ),
+    (
+        [r"\lambda > 0"],
+        r"\lambda e^{-\lambda x} \propto e^{-\lambda x}",
+        r"\lambda e^{-\lambda x} \propto e^{\lambda x}",
+    ),
+    (
+        [r"\theta_k > 0", "Z > 0"],
+        r"\frac1Z \prod_k \theta_k^{a_k} \prod_k \theta_k^{b_k - 1} \propto \prod_k \theta_k^{a_k + b_k - 1}",
+        r"\frac1Z \prod_k \theta_k^{a_k} \prod_k \theta_k^{b_k - 1} \propto \prod_k \theta_k^{a_k + b_k}",
+    ),
+    ([VECTORS, *COVARIANCE], r"\|S^{1/2} x\| = \sqrt{x^T S x}", r"\|S x\| = \sqrt{x^T S x}"),
     ([], r"\pi \approx 3.14", r"\pi \approx 3.41"),
 ]
 

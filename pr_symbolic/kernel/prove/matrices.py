@@ -133,6 +133,7 @@ def laws(algebra: a.Algebra, atom: Atom) -> list[Square]:
         zeros = [times(algebra, *pair).entry - identity for pair in ((matrix, own), (own, matrix))]
         if squared := _undone(algebra, matrix, Kind.ROOT):
             zeros.append(times(algebra, own, own).entry - inverse(algebra, squared))
+            zeros += [times(algebra, *pair).entry - matrix.entry for pair in ((squared, own), (own, squared))]
     else:
-        zeros = [times(algebra, own, own).entry - matrix.entry]
+        zeros = [times(algebra, own, matrix).entry - times(algebra, matrix, own).entry]
     return [matrix._replace(entry=zero) for zero in zeros if zero]

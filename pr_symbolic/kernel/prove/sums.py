@@ -64,10 +64,8 @@ def _total_term(algebra: a.Algebra, term: Term, c: fmpq, bound: list[Index]) -> 
     if inner:
         return total(algebra, ring.monomial(factors, c), bound + inner)
     for atom, exponent in term:
-        kind = ring.kind(atom)
-        if exponent == 1 and kind in (Kind.DELTA, Kind.INVERSE):
-            contract = _contract_delta if kind is Kind.DELTA else _contract_inverse
-            rest = Poly(ring, {tuple(item for item in term if item[0] != atom): c})
+        if (contract := _CONTRACTIONS.get(ring.kind(atom))) and exponent > 0 and exponent.denominator == 1:
+            rest = ring.monomial((*term, (atom, -1)), c)
             if found := contract(algebra, atom, rest, bound):
                 return total(algebra, found[0], [index for index in bound if index != found[1]])
     outside, components = _components(term, bound)
@@ -106,6 +104,26 @@ def _contract_inverse(algebra: a.Algebra, atom: Atom, rest: Poly, bound: list[In
                         others = Poly(ring, {tuple(item for item in term if item[0] != other): c})
                         return others * delta(algebra, outer, far), joint
     return None
+
+
+def _contract_root(algebra: a.Algebra, atom: Atom, rest: Poly, bound: list[Index]) -> tuple[Poly, Index] | None:
+    """A symmetric root times itself leaves its square."""
+    ring, ((term, c),) = algebra.ring, rest
+    for joint, outer in (atom[1][-2:], atom[1][:-3:-1]) if ring.heads[atom[0]].symmetry else ():
+        match [item for item in term if joint in item[0][1]]:
+            case [(other, 1)] if joint in bound and atom[1].count(joint) == other[1].count(joint) == 1:
+                far = other[1][-1] if other[1][-2:-1] == (joint,) else other[1][-2:][0]
+                (body,), own = ring.open(atom)
+                if (
+                    other == ring.apply(atom[0], (*atom[1][:-2], joint, far))
+                    and ring.sizes[joint] == ring.sizes[own[0]]
+                ):
+                    square = algebra.reindex(body, dict(zip(own, (outer, far), strict=True)))
+                    return ring.monomial((*term, (other, -1)), c) * square, joint
+    return None
+
+
+_CONTRACTIONS = {Kind.DELTA: _contract_delta, Kind.INVERSE: _contract_inverse, Kind.ROOT: _contract_root}
 
 
 def _components(term: Term, bound: list[Index]) -> tuple[Term, list[tuple[Term, set[Index]]]]:
