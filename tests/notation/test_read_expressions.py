@@ -122,6 +122,7 @@ SPELLINGS = [
     (r"\sum_{i=0}^n \frac{x^i}{i!}", r"1 + x + \frac{x^2}{2!} + ... + \frac{x^n}{n!}", r"x + \cdots + \frac{x^n}{n!}"),
     (r"\sum_{i=0}^\infty x^i", r"1 + x + x^2 + \cdots", r"x + x^2 + \cdots"),
     (r"b + \sum_{i=1}^n y_i z_i", r"b + y_1 z_1 + \dots + y_n z_n", r"b + y_2 z_2 + \dots + y_n z_n"),
+    (r"\prod_{i=1}^n c y_i", r"c y_1 \cdot c y_2 \cdots c y_n", r"c y_1 \cdots c y_n", r"c y_1 y_2 \cdots y_n"),
     (r"\prod_{i=1}^n i", r"1 \cdot 2 \cdots n", r"n(n-1) \cdots 2 \cdot 1", r"2 \cdot 3 \cdots n"),
     (r"\mathbb{I}[y = 1]", r"1\{y = 1\}", r"\mathbf{1}_{y=1}", "I(y = 1)", r"1\{y \ne 1\}"),
     (r"\frac{\partial J(w)}{\partial w}", r"\nabla_w J(w)", r"\nabla J(w)", r"\partial_w J(w)", r"\nabla J(u)"),

@@ -20,6 +20,7 @@ Operator = Literal["sum", "prod"]
 _INFINITY = n.Constant("infinity")
 _LARGEST_START = 12
 _LARGEST_TERM = 200
+_WIDEST_GROUP = 4
 
 
 def is_gap(atoms: Atoms, at: int) -> bool:
@@ -40,7 +41,7 @@ def fold(r: Reading, operator: Operator, operands: list[n.Node | None], place: S
             continue
         following = rest[: rest.index(None)] if None in rest else rest
         after = [each for each in following if each is not None]
-        found = _match(r, operator, done, after) if done else None
+        found = _match_in_groups(r, operator, done, after)
         if found is None:
             raise Unsupported("the terms around these dots follow no pattern that is known")
         node, before_count, after_count = found
@@ -49,6 +50,22 @@ def fold(r: Reading, operator: Operator, operands: list[n.Node | None], place: S
         done[len(done) - before_count :] = [node.replace(span=place)]
         del rest[:after_count]
     return done
+
+
+def _match_in_groups(
+    r: Reading, operator: Operator, before: list[n.Node], after: list[n.Node]
+) -> tuple[n.Fold, int, int] | None:
+    r"""The general operand may be several, as in `x_1 y_1 \cdots x_n y_n`."""
+    whole = n.Add if operator == "sum" else n.Mul
+
+    def grouped(operands: list[n.Node], width: int) -> list[n.Node]:
+        starts = range(0, len(operands) - width + 1, width)
+        return operands if width == 1 else [whole(tuple(operands[at : at + width])) for at in starts]
+
+    for width in range(1, min(len(before), len(after) or _WIDEST_GROUP, _WIDEST_GROUP) + 1):
+        if found := _match(r, operator, grouped(before[len(before) % width :], width), grouped(after, width)):
+            return found[0], found[1] * width, found[2] * width
+    return None
 
 
 def _match(r: Reading, operator: Operator, before: list[n.Node], after: list[n.Node]) -> tuple[n.Fold, int, int] | None:
