@@ -33,10 +33,10 @@ def write_latex(box: b.Box) -> str:
             return box.latex
         case b.Row(items):
             return _concatenate(map(write_latex, items))
-        case b.Fence(opening, inner, closing) if _stretches(box):
-            return rf"\left{opening.latex} {write_latex(inner)} \right{closing.latex}"
         case b.Fence(opening, inner, closing):
-            return _concatenate([opening.latex, write_latex(inner), closing.latex])
+            if _stretches(box, latex := write_latex(inner)):
+                return rf"\left{opening.latex} {latex} \right{closing.latex}"
+            return _concatenate([opening.latex, latex, closing.latex])
         case b.Ratio(top, bottom):
             return rf"\frac{{{write_latex(top)}}}{{{write_latex(bottom)}}}"
         case b.Script(base):
@@ -74,11 +74,8 @@ def _script(mark: str, box: b.Box | None) -> str:
     return mark + latex if single else f"{mark}{{{latex}}}"
 
 
-def _stretches(fence: b.Fence) -> bool:
+def _stretches(fence: b.Fence, inner: str) -> bool:
     """A plain bar does not say which side it is on, which matters inside other bars and before a sign."""
     if b.NOTHING in (fence.opening, fence.closing) or b.is_tall(fence.inner):
         return True
-    if fence.opening.text not in _BARS:
-        return False
-    inner = write_latex(fence.inner)
-    return "|" in inner or inner.startswith("-")
+    return fence.opening.text in _BARS and ("|" in inner or inner.startswith("-"))

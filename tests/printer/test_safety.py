@@ -7,7 +7,7 @@ import pytest
 
 from pr_symbolic.notation.latex import safe_latex, to_latex
 from pr_symbolic.notation.text import latex_to_text, to_text
-from pr_symbolic.tree import Number, Opaque, Symbol
+from pr_symbolic.tree import TWO, Call, Div, Neg, Number, Opaque, Pow, Symbol
 from pr_symbolic.tree.build import number
 
 HOSTILE = [
@@ -64,3 +64,11 @@ def test_any_scrap_comes_out_with_its_braces_balanced():
 
 def test_deep_nesting_is_cut_short():
     assert latex_to_text("{" * 5000 + "x").endswith("…")
+
+
+def test_the_work_does_not_double_with_each_level():
+    tower = bars = Symbol("x")
+    for _ in range(40):
+        tower, bars = Pow(Symbol("x"), Div(tower, TWO)), Call("abs", (Neg(bars),))
+    assert (to_latex(tower).count("x"), to_latex(bars).count(r"\left|")) == (41, 40)
+    assert (to_text(tower).count("2"), to_text(bars).count("|")) == (40, 80)

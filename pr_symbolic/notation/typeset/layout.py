@@ -34,6 +34,7 @@ _INFIXES = {"mod": b.Sign(r" \bmod ", " mod ", Level.QUOTIENT), "hadamard": sign
 _POWER_ON_NAME = frozenset({"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth"})
 _BRACKETS_OPTIONAL = _POWER_ON_NAME | {"log", "logbase", "asin", "acos", "atan"}
 _OR = b.Sign(r" \quad \text{or} \quad ", "  or  ", Level.OR)
+_TALL = (n.Div, n.Fold, n.Integral, n.Derivative, n.Matrix, n.Cases)
 _NEGATIVE = plain("-")
 _TRANSPOSED = plain("T")
 
@@ -77,7 +78,9 @@ class Layout:
         match node:
             case n.Neg(n.Div() as fraction):
                 return row(_NEGATIVE, self.script(fraction))
-            case n.Div(top, bottom) if level(bottom) >= Level.POWER and not b.is_tall(self(top)):
+            case n.Div(top, bottom) if level(bottom) >= Level.POWER and not any(
+                isinstance(p, _TALL) for p in top.walk()
+            ):
                 return self(node.replace(style="slash"))
         return self(node)
 

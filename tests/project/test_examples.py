@@ -1,0 +1,55 @@
+"""The examples in the README, in docs/derivations.md and in examples/ run."""
+
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from pr_symbolic.cli import main
+from pr_symbolic.derive import catalogue
+
+ROOT = Path(__file__).parents[2]
+FENCED = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
+BLOCKS = [
+    pytest.param(language, code, id=f"{page}-{at}")
+    for page in ("README.md", "docs/derivations.md")
+    for at, (language, code) in enumerate(FENCED.findall((ROOT / page).read_text("utf-8")))
+]
+
+
+@pytest.mark.parametrize(("language", "code"), BLOCKS)
+def test_a_block_of_the_docs_runs(language, code, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    # The whole handbook has a test of its own, so here `--all` means the topics that the examples name.
+    few = tuple(entry for entry in catalogue.entries() if entry.name in ("fisher", "least-squares", "med-boundary"))
+    monkeypatch.setattr(catalogue, "entries", lambda: few)
+    if language == "python":
+        exec(code, {})
+        return
+    for line in code.replace("\\\n", "").splitlines():
+        program, *arguments = shlex.split(line)
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert (program, result.exit_code) == ("pr-symbolic", int(arguments[0] == "check")), result.output
+
+
+@pytest.mark.parametrize(("script", "ending"), [("fit_line.py", "y = 2 x + 1\n"), ("ridge.py", "w = [0.875 1.375]\n")])
+def test_a_script_prints_the_right_answer(script, ending, capsys):
+    runpy.run_path(str(ROOT / "examples" / script))
+    assert capsys.readouterr().out.endswith(ending)
+
+
+def test_the_readme_quotes_what_check_prints():
+    (quoted,) = re.findall(r"```\n(    &=.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    assert quoted in CliRunner().invoke(main, ["check", str(ROOT / "examples/working.tex")]).stdout
+
+
+def test_the_readme_lists_every_page_and_every_link_lands():
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    links = {page: re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text("utf-8")) for page in pages}
+    assert [link for page in pages for link in links[page] if not (page.parent / link).exists()] == []
+    assert {f"docs/{page.name}" for page in pages[1:]} <= set(links[pages[0]])
