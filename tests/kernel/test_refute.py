@@ -74,6 +74,12 @@ PAIRS = [
     (r"n \in \mathbb{Z}; n (n + 1) = 110", r"n = 10 \lor n = -11", "n = 10"),
     (SQUARE + "; Ax = Ay", r"A^2 x = A^2 y", "x = y"),
     (SQUARE + "; A^2 = A", r"(I - A)^2 = I - A", "A = A^T"),
+    (SQUARE + "; A = A^T; A^T A = I", "A^2 = I", r"\mathrm{tr}(A) = n - 2"),
+    (
+        r"x_j \in R^n; C \in R^{n \times n}; C \succ 0; \sum_{j=1}^m (C^{-1} x_j x_j^T C^{-1} - C^{-1}) = 0",
+        r"m C = \sum_{j=1}^m x_j x_j^T",
+        r"3 C = \sum_{j=1}^m x_j x_j^T",
+    ),
     (KKT, r"w^T w = \sum_{i=1}^N \alpha_i", r"w^T w = 2 \sum_{i=1}^N \alpha_i"),
     (r"\mathbf{1} \in R^N; \mathbf{1}^T \mathbf{1} = N", r"\|\mathbf{1}\|^2 = N", r"\|\mathbf{1}\| = N"),
     # Derivatives.
@@ -85,6 +91,7 @@ PAIRS = [
     # Expectations.
     (r"x \sim \mathcal{N}(\mu, \sigma^2)", r"E[(x - \mu)^4] = 3 \sigma^4", r"E[(x - \mu)^4] = \sigma^4"),
     (r"x \sim \mathcal{N}(\mu, \sigma^2)", r"\partial_\mu E[x^2] = 2 \mu", r"\partial_\mu E[x^2] = 0"),
+    (r"x \sim \mathcal{N}(\mu, 1)", r"E[\partial_\mu (x - \mu)] = -1", r"E[\partial_\mu (x - \mu)] = 0"),
     (r"x \sim (\mu, \sigma^2)", r"E[x^2] = \mu^2 + \sigma^2", r"E[(x - \mu)^3] = 0"),
     (r"x \sim \mathcal{N}(0, 1)", r"E[|x|] = \sqrt{2 / \pi}", r"E[e^x] = 1"),
     (r"x \sim \mathcal{N}(m, s^2); m \sim \mathcal{N}(0, 1)", r"\mathrm{Var}(x) = s^2 + 1", r"\mathrm{Var}(x) = s^2"),
@@ -144,6 +151,7 @@ def test_an_asymptote_or_a_contradiction_gives_no_points(given):
         ("", r"\sin^2 (x + \pi) + \cos^2 (x + \pi) < 1", "equal"),
         ("", r"\tanh 500x < 1", "equal"),
         ("", r"\sum_{k=1}^{10^{12}} k = 5", "more work"),
+        ("", r"\lim_{n \to \infty} \frac1n \sum_{k=1}^n x_k = \mu", "arbitrary"),
         ("", r"\int x dx = x", "antiderivative"),
         ("f(x) > 0", r"f(y)^3 > 0", "function"),
         (r"x \sim (\mu, 1); x > 0", r"E[x] > 0", "random"),

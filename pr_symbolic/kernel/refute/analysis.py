@@ -230,6 +230,7 @@ def limit(evaluator: Evaluator, node: t.Limit) -> Quantity:
 
     with ctx.workprec(2 * PRECISE):
         if side := infinite(node.point):
+            _refuse_arbitrary_terms(node)
             if any(isinstance(part, t.Fold) and node.variable.key in part.upper.free for part in parts(node.body)):
                 return _extrapolated([function(side * n) for n in range(1, 41)])
             return _approach(evaluator, lambda n: function(side * n))
@@ -263,8 +264,7 @@ def series(evaluator: Evaluator, node: t.Fold) -> Quantity:
     """Undefined where the terms do not shrink."""
     if node.operator != "sum" or infinite(node.lower) > 0 or infinite(node.upper) < 0:
         raise Unsupported(f"an infinite {node.operator} cannot be evaluated")
-    if any(key[1] for key in node.body.free if _indexed_by(node, key)):
-        raise Unsupported("an infinite sum over arbitrary terms has no value to test")
+    _refuse_arbitrary_terms(node)
     evaluator.estimated, evaluator.rigorous = True, False
 
     def term(index: int) -> Quantity:
@@ -280,9 +280,13 @@ def series(evaluator: Evaluator, node: t.Fold) -> Quantity:
     return plus(add_up(evaluator, term), add_up(evaluator, lambda k: term(-1 - k)))
 
 
-def _indexed_by(node: t.Fold, key: t.Key) -> bool:
-    uses = (part for part in parts(node.body) if isinstance(part, t.Symbol) and part.key == key)
-    return any(node.index.key in use.free for use in uses)
+def _refuse_arbitrary_terms(node: t.Fold | t.Limit) -> None:
+    counters = {(node.variable if isinstance(node, t.Limit) else node.index).key}
+    for part in parts(node.body):
+        if isinstance(part, t.Fold) and not counters.isdisjoint(part.upper.free):
+            counters.add(part.index.key)
+        if isinstance(part, t.Symbol) and any(not counters.isdisjoint(index.free) for index in part.indices):
+            raise Unsupported("a sequence of arbitrary terms has no sum or limit to test")
 
 
 def add_up(evaluator: Evaluator, term: Callable[[int], Quantity]) -> Quantity:

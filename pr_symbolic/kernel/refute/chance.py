@@ -23,7 +23,7 @@ from .outcomes import Quantity, Undefined
 from .scalars import HALF, apply, plain, power, reciprocal, sign, whole
 
 if TYPE_CHECKING:
-    from .evaluator import Binding, Evaluator, Indices
+    from .evaluator import Evaluator, Indices, Scope
 
 OUTCOMES = (fmpq(1, 10), fmpq(1, 5), fmpq(3, 10), fmpq(3, 20), fmpq(1, 4))
 """The probability space that the symbols of unknown law share."""
@@ -201,7 +201,8 @@ class _Trial:
 
     def __init__(self, evaluator: Evaluator, laws: list[t.Law], outcome: int, known: dict[Name, Quantity]) -> None:
         self._evaluator, self._outcome, self._known = evaluator, outcome, known
-        self._bindings: dict[Key, Binding] = {law.symbol.key: partial(self._member, law) for law in laws}
+        self._bindings: Scope = {law.symbol.key: partial(self._member, law) for law in laws}
+        self._outside = dict(evaluator.scope)
         self._members: dict[tuple[Key, Indices], Quantity] = {}
         self.level = evaluator.new_level()
         self.variables: list[tuple[Name, Base]] = []
@@ -251,7 +252,8 @@ class _Trial:
         slots = {slot.key: k for slot, k in zip(symbol.indices, indices, strict=True) if isinstance(slot, t.Symbol)}
         if len(slots) < len(indices):
             raise Unsupported(f"the law of {symbol.name} is given for one member of its family only")
-        with evaluator.binding({**self._bindings, **slots}):
+        # A derivative inside the expectation moves a parameter in the body, and not in the law.
+        with evaluator.binding({**self._bindings, **slots}, over=self._outside):
             parameters = list(map(evaluator.value, law.parameters))
         if law.distribution in _SCALAR_LAWS:
             if not symbol.is_scalar:

@@ -25,6 +25,9 @@ Binding = int | Callable[[Indices], Quantity]
 """The value of an index, or what gives each member of a bound family."""
 
 
+Scope = dict[Key, Binding]
+
+
 class Evaluator:
     """Evaluates at one point and one precision.
 
@@ -32,9 +35,9 @@ class Evaluator:
     an infinite series or an improper integral.
     """
 
-    def __init__(self, point: Point, meter: Meter, scope: dict[Key, Binding] | None = None) -> None:
+    def __init__(self, point: Point, meter: Meter, scope: Scope | None = None) -> None:
         self.point, self.meter = point, meter
-        self.scope: dict[Key, Binding] = scope or {}
+        self.scope: Scope = scope or {}
         self.estimated, self.rigorous = False, True
         self.weight = 1  # what one operation costs, which grows with the derivatives that it carries
         self._level = 0
@@ -64,9 +67,10 @@ class Evaluator:
         return self._level
 
     @contextmanager
-    def binding(self, bindings: dict[Key, Binding], weight: int = 1) -> Iterator[None]:
+    def binding(self, bindings: Scope, weight: int = 1, over: Scope | None = None) -> Iterator[None]:
+        """Adds to the present scope, or goes back to the scope `over` and adds to that."""
         outer = self.scope, self._memo, self.weight
-        self.scope, self.weight = {**self.scope, **bindings}, self.weight * weight
+        self.scope, self.weight = {**(self.scope if over is None else over), **bindings}, self.weight * weight
         if not self.point.plan.parameters.isdisjoint(bindings):
             # An expectation depends on the parameters of a law without showing them.
             self._memo = {}
@@ -85,7 +89,7 @@ class Evaluator:
         with self.binding(self._moved(variable, value)):
             return self.value(body)
 
-    def _moved(self, symbol: t.Symbol, value: Quantity) -> dict[Key, Binding]:
+    def _moved(self, symbol: t.Symbol, value: Quantity) -> Scope:
         own, outer = tuple(map(self.integer, symbol.indices)), self.scope.get(symbol.key)
 
         def member(indices: Indices) -> Quantity:
@@ -245,11 +249,8 @@ class Evaluator:
 
         def member(indices: Indices) -> Quantity:
             if indices not in members:
-                inner, self.scope = self.scope, {**outer, **dict(zip(slots, indices, strict=False))}
-                try:
+                with self.binding(dict(zip(slots, indices, strict=False)), over=outer):
                     members[indices] = self.zeros(node.variable) if node.value == t.ZERO else self.value(node.value)
-                finally:
-                    self.scope = inner
             return members[indices]
 
         if len(slots) < len(node.variable.indices):

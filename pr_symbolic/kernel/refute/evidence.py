@@ -14,7 +14,7 @@ from ...tree.build import number
 from ..verdicts import Counterexample, Scalar, Value
 from . import truth
 from .chance import OUTCOMES
-from .evaluator import Binding, Evaluator
+from .evaluator import Evaluator, Scope
 from .features import parts, symbols
 from .goals import relations_in
 from .grids import Grid, entries_of, like
@@ -56,7 +56,7 @@ def _rounded(x: Quantity, digits: int) -> str:
 def describe(trial: Trial, found: Point, outcome: Outcome) -> Counterexample:
     point, meter = found.changed({}), Meter(_WORK)
     point.boundaries = found.boundaries
-    scope = dict[Key, Binding](outcome.indices)
+    scope = Scope(outcome.indices)
     with ctx.workprec(WORKING):
         relation = _culprit(Evaluator(point, meter, scope), outcome.tested or trial.claim)
     left, right = _sides(relation, point, scope, meter)
@@ -94,7 +94,7 @@ def _culprit(evaluator: Evaluator, claim: Node) -> t.Relation:
     return next(iter(relations_in(claim)), t.Relation("=", t.Indicator(claim), t.ONE))
 
 
-def _sides(relation: t.Relation, point: Point, scope: dict[Key, Binding], meter: Meter) -> tuple[Value, Value]:
+def _sides(relation: t.Relation, point: Point, scope: Scope, meter: Meter) -> tuple[Value, Value]:
     """With enough digits to tell them apart."""
     sides: tuple[Value, Value] = ("?", "?")
     for precision in (WORKING, FINEST):

@@ -10,7 +10,7 @@ from flint import ctx
 
 from ... import tree as t
 from ...tree import Key, Node, OverBudget
-from .evaluator import Binding, Evaluator
+from .evaluator import Evaluator, Scope
 from .features import parts, symbols
 from .grids import Grid
 from .instances import free_indices
@@ -90,7 +90,7 @@ def _result(point: Point, node: Node, meter: Meter) -> Any:
     free = list(free_indices(point, (node,), (), meter).items())
     evaluator = Evaluator(point, meter)
 
-    def along(scope: dict[Key, Binding]) -> Any:
+    def along(scope: Scope) -> Any:
         if len(scope) == len(free):
             evaluator.scope = scope
             return _nested(evaluator.value(node), node.shape, float)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...tree import Key, Node
-from .evaluator import Binding, Evaluator
+from .evaluator import Evaluator, Scope
 from .features import parts
 from .outcomes import Meter, Undefined, Unknown
 from .plan import Condition
@@ -26,7 +26,7 @@ class Constraint(NamedTuple):
 
     def evaluator(self, shared: Evaluator) -> Evaluator:
         """The same evaluator, turned to this constraint's indices."""
-        shared.scope = dict[Key, Binding](self.scope)
+        shared.scope = Scope(self.scope)
         return shared
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from ...tree import SCALAR, Key, Node, Symbol
-from .evaluator import Binding, Evaluator, Indices
+from .evaluator import Evaluator, Indices, Scope
 from .grids import Grid, entries_of, like
 from .outcomes import PRECISE, Meter, Quantity, Rejected, Undefined
 from .plan import BOUNDS, SYMMETRIC, Condition, Plan, Recipe
@@ -81,9 +81,7 @@ class Point:
 
     def _dimensions(self, symbol: Symbol, indices: Indices, meter: Meter) -> tuple[int, int]:
         slots = zip(symbol.indices, indices, strict=False)
-        scope: dict[Key, Binding] = {
-            s.key: k for s, k in slots if isinstance(s, Symbol) and not self.plan.is_size(s.key)
-        }
+        scope: Scope = {s.key: k for s, k in slots if isinstance(s, Symbol) and not self.plan.is_size(s.key)}
         return Evaluator(self, meter, scope).dimensions(symbol.declared)
 
     def stand_in(self, function: Symbol, indices: Indices, arity: int) -> StandIn:
@@ -98,7 +96,7 @@ class Point:
         """The recipes that cover a cell, each with the scope in which its operands are meant."""
         found = []
         for recipe in self.plan.recipes.get(cell[0], ()):
-            scope: dict[Key, Binding] = {}
+            scope: Scope = {}
             for slot, index in zip(recipe.pattern.indices, cell[1], strict=False):
                 if isinstance(slot, Symbol) and slot.key in recipe.every:
                     scope[slot.key] = index
@@ -213,11 +211,7 @@ class Point:
         if kinds & {"columns", "rows"}:
             if (width > height and "columns" in kinds) or (height > width and "rows" in kinds):
                 raise Rejected
-            size = max(height, width)
-            count = 0 if kinds & {"succ", "succeq"} else 1 if "symmetric" in kinds else 2 + stream.below(2)
-            square = Grid.identity(size)
-            for _ in range(count):
-                square = square @ self._reflection(size, stream)
+            square = self._orthogonal(max(height, width), kinds, stream)
             return Grid.of(height, width, lambda r, c: square[r, c])
         if not kinds & SYMMETRIC:
             return raw
@@ -231,6 +225,15 @@ class Point:
         damping = 1 if all(type(x) is int for x in raw.entries) else HALF
         lower = Grid.of(height, width, lambda r, c: raw[r, c] * damping if c < r else int(r == c))
         return lower @ Grid.of(height, width, lambda r, c: lower[c, r] * diagonal[r])
+
+    def _orthogonal(self, size: int, kinds: set[str], stream: Stream) -> Grid:
+        if kinds & {"succ", "succeq"}:
+            return Grid.identity(size)
+        signs = Grid.of(size, size, lambda r, c: stream.sign() * (r == c))
+        first = self._reflection(size, stream)
+        if "symmetric" in kinds:
+            return first @ signs @ first
+        return first @ signs if size < 3 else first @ signs @ self._reflection(size, stream)
 
     def _reflection(self, size: int, stream: Stream) -> Grid:
         """Householder's, which is orthogonal and rational."""

@@ -44,6 +44,7 @@ class Refuter:
                 search.follow(search.quick())
             if thorough:
                 search.follow(search.thorough())
+                search.review()
             self._paused = None if thorough else search
             return search.finding()
         except PrSymbolicError as error:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import product, takewhile
 
 from ... import tree as t
 from ...tree import OverBudget
 from . import variants
-from .features import parts
+from .features import parts, symbols
 from .goals import Goal, constants_in, domain_of, goals
 from .outcomes import Meter
 from .points import Point
@@ -55,6 +55,8 @@ class Search:
         self._tally = Counter[str]()
         self._failure: tuple[Point, Outcome] | None = None
         self._reason = ""
+        self._held: list[Point] = []
+        self._gap = ""
         self._ordinary = enumerate(variants.ordinary())
 
     def follow(self, schedule: Schedule) -> None:
@@ -74,6 +76,8 @@ class Search:
             return Finding(point, held, undefined, unknown, rigorous=outcome.rigorous, outcome=outcome)
         if tally["tie"]:
             return Finding(unknown=unknown, reason="at some values the two sides seem to be equal")
+        if self._gap:
+            return Finding(unknown=held + unknown, reason=self._gap)
         if held:
             return Finding(None, held, undefined, unknown)
         if unknown or undefined:
@@ -100,7 +104,37 @@ class Search:
         if outcome.result == "failed":
             self._failure = point, outcome
         else:
+            self._held += [point] if outcome.result == "held" else []
             self._meter.spend(meter.used + 10)
+
+    def review(self) -> None:
+        """After a thorough search: a few lucky points are no test."""
+        if self._failure or not self._held:
+            return
+        if self._tally["unknown"] > 3 * len(self._held):
+            self._gap = self._reason or "at most points the numbers were not precise enough to tell"
+        for size, value in self._unvaried().items():
+            self._gap = f"it could only be tested with {size[0]} = {value}"
+
+    def _unvaried(self) -> dict[t.Key, int]:
+        """The sizes that had one and the same value wherever the claim held, though no premise says that they must."""
+        plan, found = self._trial.pool.plan, {}
+        fixed = {
+            key
+            for condition in self._trial.conditions
+            if not (condition.recipe and ">" in condition.recipe.kind and condition.role == "built")
+            for key in condition.keys
+            if condition.keys <= plan.integers or key in condition.statement.free.keys() - _limits(condition.statement)
+        }
+        for key in symbols(self._trial.claim).keys() - fixed:
+            values = (
+                {point.cells.get((key, ()), point.fixed.get((key, ()))) for point in self._held}
+                if plan.is_size(key)
+                else set()
+            )
+            if len(values) == 1 and (value := values.pop()) is not None:
+                found[key] = value
+        return dict(sorted(found.items()))
 
     def _is_closed(self) -> bool:
         """The claim has the same value at every point, and it has been tried at one."""
@@ -129,6 +163,10 @@ class Search:
             return
         yield from self._generic(_ORDINARY_WORK)
         yield from self._unusual()
+        for size, value in self._unvaried().items():
+            for seed, (own, others) in enumerate(product((value + 1, max(value - 1, 1)), (1, value + 2, 1))):
+                if size in self._unvaried():
+                    yield Variant(250 + seed, "positive", (others,), pins=(((size, ()), own),)), ()
         start = meter.used
         for k, goal in enumerate(goals(trial.claim, trial.conditions)):
             palette, sizes = (("mixed", (2, 3)), ("medium", (1, 2)), ("small", (2,)))[k % 3]
@@ -149,3 +187,8 @@ class Search:
                 yield variant, ()
             if meter.used - start > _THOROUGH_WORK * (1 if k >= _THOROUGH_POINTS and self._tally["held"] else 3):
                 return
+
+
+def _limits(statement: t.Node) -> set[t.Key]:
+    """The symbols that count the terms of a sum."""
+    return {key for part in parts(statement) if isinstance(part, t.Fold) for key in part.upper.free}

@@ -13,7 +13,7 @@ from ... import tree as t
 from ...tree import Key, Node, OverBudget, Unsupported
 from ...tree.build import add, neg, terms_of
 from . import truth
-from .evaluator import Binding, Evaluator
+from .evaluator import Evaluator, Scope
 from .features import parts
 from .goals import Goal
 from .instances import Constraint, free_indices, instantiate
@@ -135,7 +135,7 @@ class Trial:
     @staticmethod
     def _test(claim: Node, point: Point, indices: tuple[tuple[Key, int], ...], meter: Meter) -> Outcome:
         for precision in (WORKING, FINEST):
-            evaluator = Evaluator(point, meter, dict[Key, Binding](indices))
+            evaluator = Evaluator(point, meter, Scope(indices))
             if precision > WORKING:
                 evaluator.weight = 4
             try:
