@@ -1,1 +1,1 @@
-"""The catalogue: one short module a topic, grouped by chapter."""
+"""The catalogue: one short module a topic, in one package a chapter."""

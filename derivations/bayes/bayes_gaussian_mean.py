@@ -1,15 +1,17 @@
 """The posterior of a Gaussian mean under a Gaussian prior."""
 
-from pr_symbolic import Derivation, derivation
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation(
+@pr.derivation(
     "bayes-gaussian-mean",
     title="The Bayesian estimate of a Gaussian mean",
     chinese_title="高斯均值的贝叶斯估计",
     number=(3, 10),
 )
-def bayes_gaussian_mean(d: Derivation) -> None:
+def bayes_gaussian_mean(d: pr.Derivation) -> None:
     d.note(
         r"The $N$ samples $D$ of one class are Gaussian, with an unknown mean $\theta$ and a known variance $\sigma^2$."
         r" Before we see them, $\theta$ is Gaussian with mean $\mu_0$ and variance $\sigma_0^2$."
@@ -32,23 +34,24 @@ def bayes_gaussian_mean(d: Derivation) -> None:
     mean = d.define(r"\mu_\theta", "Its mean is the centre of the square.", value=form.vertex).one_fraction()
     mean = mean.as_combination("m", r"\mu_0", reason="It is a weighted average of the sample mean and the prior mean.")
     posterior = d.cite(
-        "A density is fixed by its shape",
+        "normalisation of a density",
         r"p(\theta \mid D) = \mathcal{N}(\theta \mid \mu_\theta, \sigma_\theta^2)",
-        f"by {joint} these two are proportional, and each has integral 1.",
+        f"By {joint} these two are proportional. Each has integral 1, so they are equal.",
     )
 
     d.heading("Much data, or a vague prior")
     pull = d.start(r"\mu_\theta - m").substitute(mean, reason="The prior pulls the estimate away from $m$.")
-    pull = pull.one_fraction().absorb_signs()
-    d.define("q", "The weight of the prior is", value=mean.quadratic(r"\mu_0").slope)
+    pull = pull.one_fraction()
+    weight = d.define("q", "The weight of the prior is", value=mean.quadratic(r"\mu_0").slope)
     pull = pull.recognise("q")
-    many = d.start(r"\lim_{N \to \infty} q").unfold(reason="It vanishes as the samples grow in number,").take_limits()
-    vague = d.start(r"\lim_{\sigma_0 \to \infty} q").unfold(reason="and as the prior widens.").take_limits()
+    many = d.start(r"\lim_{N \to \infty} q").take_limits("The weight vanishes as the samples grow in number.")
+    vague = d.start(r"\lim_{\sigma_0 \to \infty} q").take_limits("It also vanishes as the prior widens.")
     d.mistake(
         r"The sample mean $m$ is unbiased at every $N$. What needs a large $N$ is for $\mu_\theta$ to be near it."
     )
 
-    d.result(posterior, mean, variance, pull, many, vague)
+    d.result(posterior, mean, variance, label="The posterior")
+    d.result(pull, weight, many, vague, label="The pull of the prior")
     data = {"x": "x_n", "sigma": r"\sigma", "mu_0": r"\mu_0", "sigma_0": r"\sigma_0"}
     d.export("posterior_mean", mean, summary="The posterior mean. The sigmas are standard deviations.", arguments=data)
     d.export("posterior_variance", variance, summary="The posterior variance of the mean.", arguments=data)

@@ -1,15 +1,17 @@
 """The boundary of the maximum a posteriori classifier between Gaussian classes."""
 
-from pr_symbolic import Derivation, derivation
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation(
+@pr.derivation(
     "map-boundary",
     title="The MAP boundary between Gaussian classes",
     chinese_title="高维高斯观测概率的MAP决策边界",
     number=(3, 3),
 )
-def map_boundary(d: Derivation) -> None:
+def map_boundary(d: pr.Derivation) -> None:
     d.note("The maximum a posteriori (MAP) classifier picks the class $C_k$ with the largest prior times likelihood.")
     d.given(
         r"k \in \{1, \dots, K\}", r"x, x_n, \mu_k \in \mathbb{R}^p", r"\Sigma, \Sigma_k \in \mathbb{R}^{p \times p}"
@@ -42,11 +44,13 @@ def map_boundary(d: Derivation) -> None:
     gap = gap.recognise("w_0", reason="Class $C_1$ is on the positive side,")
     plane = boundary.substitute(gap, reason=f"and the boundary {boundary} is")
     d.mistake(
-        "The priors do not move a quadric by a fixed distance. They add a constant to a difference of squared"
+        "The MAP boundary is often said to be the MICD boundary moved by a fixed distance. But the priors add a"
+        " constant to a difference of squared"
         " Mahalanobis distances. Only with a shared covariance is that a parallel shift."
     )
 
-    d.result(quadric, plane, w, w_0)
+    d.result(quadric, label="The boundary, with $C_1$ where the left side is the smaller")
+    d.result(plane, w, w_0, label="With a shared covariance")
     classes = {"X": "x_n", "means": r"\mu_k", "covariances": r"\Sigma_k", "priors": "P_k"}
     pair = {"mu_1": r"\mu_1", "mu_2": r"\mu_2", "Sigma": r"\Sigma", "P_1": "P_1", "P_2": "P_2"}
     d.export("map_discriminant", scores, summary="The log of prior times likelihood.", arguments=classes, axes="nk")

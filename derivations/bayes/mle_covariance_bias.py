@@ -1,16 +1,17 @@
 """The maximum likelihood covariance is too small on average."""
 
-from pr_symbolic import Derivation, derivation
-from pr_symbolic.derive.rules.expectation import without_expectations
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation(
+@pr.derivation(
     "mle-covariance-bias",
     title="The bias of the maximum likelihood covariance",
     chinese_title="最大似然的估计偏差",
     number=(3, 9),
 )
-def mle_covariance_bias(d: Derivation) -> None:
+def mle_covariance_bias(d: pr.Derivation) -> None:
     d.note(r"The $N$ samples are independent, with mean $\mu$ and covariance $\Sigma$. They need not be Gaussian.")
     d.given(r"x_n, \mu \in \mathbb{R}^p", r"\Sigma \in \mathbb{R}^{p \times p}", r"x_n \sim (\mu, \Sigma)")
     d.define(r"\hat\mu := \frac1N \sum_{n=1}^N x_n", "The maximum likelihood estimates are the sample mean")
@@ -28,24 +29,26 @@ def mle_covariance_bias(d: Derivation) -> None:
 
     d.heading("The covariance")
     expected = d.start(r"E[\hat\Sigma]").substitute(shorter).linearity().substitute(square)
-    expected = expected.moments(r"Each $E[x_n x_n^T]$ is $\Sigma + \mu \mu^T$.").split_sums("Count the equal terms.")
+    expected = expected.moments(r"Each $\mathbb{E}[x_n x_n^T]$ is $\Sigma + \mu \mu^T$.").split_sums(
+        "Count the equal terms."
+    )
     expected = expected.remove_brackets(r"The terms in $\mu \mu^T$ cancel.").factor().one_fraction()
     bias = d.start(r"E[\hat\Sigma] - \Sigma").substitute(expected, reason="So the bias is").factor().one_fraction()
-    d.mistake(r"The bias is not a small number but a matrix, and at $N = 2$ it is half of $\Sigma$.")
+    d.mistake(r"The bias is often dismissed as a small number. It is a matrix, and half of $\Sigma$ at $N = 2$.")
 
     d.heading("The correction")
     undone = expected.backwards.solve(r"\Sigma", f"Solve {expected} for $\\Sigma$.")
-    scaled = d.define(
-        r"\tilde\Sigma", "This suggests a new estimate.", value=without_expectations(undone.right), source=undone
-    )
+    scaled = d.define(r"\tilde\Sigma", "This suggests a new estimate.", value=undone.statistic, source=undone)
     unbiased = d.start(r"E[\tilde\Sigma]").unfold(r"\tilde\Sigma").linearity().substitute(expected)
     d.mistake(
-        "Unbiased means right on average at every $N$. Being right in the limit is consistency."
-        r" The estimate $\hat\Sigma$ is consistent, but it is biased.",
+        "Unbiased is often confused with consistent. Unbiased means right on average at every $N$."
+        r" The estimate $\hat\Sigma$ is only right in the limit.",
         r"E[\hat\Sigma] = \Sigma",
     )
 
-    d.result(mean, spread, expected, bias, scaled, unbiased)
+    d.result(mean, spread, label="The sample mean is unbiased")
+    d.result(expected, bias, label="The covariance is too small on average")
+    d.result(scaled, unbiased, label="The unbiased estimate")
     samples, truth = {"X": "x_n"}, {"Sigma": r"\Sigma", "N": "N"}
     d.export("mle_covariance", estimate, summary="The maximum likelihood covariance of the rows.", arguments=samples)
     d.export("unbiased_covariance", scaled, summary="The unbiased covariance of the rows.", arguments=samples)

@@ -1,12 +1,14 @@
 """The boundary of the minimum Euclidean distance classifier."""
 
-from pr_symbolic import Derivation, derivation
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation(
+@pr.derivation(
     "med-boundary", title="The boundary of the MED classifier", chinese_title="MED分类器的决策边界", number=(2, 4)
 )
-def med_boundary(d: Derivation) -> None:
+def med_boundary(d: pr.Derivation) -> None:
     d.note("The minimum Euclidean distance (MED) classifier gives each sample to the class whose mean is nearest.")
     d.given(r"x, x_n, \mu_k \in \mathbb{R}^p")
     nearest = d.define(
@@ -32,11 +34,12 @@ def med_boundary(d: Derivation) -> None:
     w = d.define("w", "This is $w^T x + w_0$, where $w$ is the coefficient of $x$", value=score.quadratic("x").slope)
     w_0 = d.define("w_0", "and $w_0$ is the rest.", value=score.quadratic("x").constant).recognise("w")
     d.mistake(
-        "The squared distance orders the classes as the distance does, but it is not the distance.",
+        "The square is often called the Euclidean distance. It picks the same class, but it is not the distance.",
         r"\|x - \mu_1\| = (x - \mu_1)^T (x - \mu_1)",
     )
 
-    d.result(gap, boundary, w, w_0)
+    d.result(gap, boundary, label="The boundary is the perpendicular bisector")
+    d.result(w, w_0, label="As $w^T x + w_0 = 0$, positive on the side of $C_1$")
     d.export(
         "med_hyperplane", w, w_0,
         summary="The perpendicular bisector of two means, positive on the side of the first.",

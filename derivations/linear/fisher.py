@@ -1,10 +1,12 @@
 """Fisher's linear discriminant."""
 
-from pr_symbolic import Derivation, derivation
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation("fisher", title="Fisher's linear discriminant", chinese_title="Fisher线性判据", number=(4, 4))
-def fisher(d: Derivation) -> None:
+@pr.derivation("fisher", title="Fisher's linear discriminant", chinese_title="Fisher线性判据", number=(4, 4))
+def fisher(d: pr.Derivation) -> None:
     d.note(
         "We seek the direction $w$ along which two classes lie furthest apart, compared with their spread."
         " The scatter $S_b$ between the classes measures the distance, and the scatter $S_w$ within them the spread."
@@ -20,9 +22,7 @@ def fisher(d: Derivation) -> None:
     definite = d.suppose(r"S_w \succ 0", "We need samples that spread in every direction.")
     d.given(*definite.premises)
     d.hold("S_w", "N_k", r"\mu_k", r"\mu")
-    ratio = d.define(
-        r"J(w) := \frac{w^T S_b w}{w^T S_w w}", "The criterion to maximise is the ratio of the scatters along $w$."
-    )
+    ratio = d.define(r"J(w) := \frac{w^T S_b w}{w^T S_w w}", "We maximise the ratio of the scatters along $w$.")
 
     d.heading("The eigenproblem")
     lagrangian = d.define(
@@ -41,9 +41,10 @@ def fisher(d: Derivation) -> None:
     peak = d.start("J(w^*)").unfold("J").unfold("w^*", reason="Put in $w^*$, and cancel $S_w$ against its inverse.")
     peak = peak.unfold("S_b", reason="The numerator is the square of the denominator.")
     d.cite(
-        "The Cauchy–Schwarz inequality",
+        "the Cauchy–Schwarz inequality",
         r"J(w) \le J(w^*)",
-        r"as $S_w \succ 0$, it applies to $S_w^{1/2} w$ and $S_w^{-1/2} (\mu_1 - \mu_2)$, so this is the maximum.",
+        r"As $S_w \succ 0$, we can bound the inner product of $S_w^{1/2} w$ and $S_w^{-1/2} (\mu_1 - \mu_2)$."
+        " So this is the maximum.",
     )
 
     d.heading("The discriminant")
@@ -57,7 +58,9 @@ def fisher(d: Derivation) -> None:
     )
     d.mistake("Summed covariances are not summed scatters: for classes of unequal size they give another direction.")
 
-    d.result(eigen, direction, peak, score)
+    d.result(eigen, direction, label="Fisher's direction")
+    d.result(peak, label="The largest value of the criterion")
+    d.result(score, label="The discriminant, with its threshold at the overall mean")
     data, within, between = {"X": "x_n", "labels": "C_k"}, d.definition("S_w"), d.definition("S_b")
     d.export("scatter_matrices", within, between, summary="The scatter within and between two classes.", arguments=data)
     d.export("fisher_direction", best, summary="Fisher's direction, pointing towards class 0.", arguments=data)

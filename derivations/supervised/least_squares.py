@@ -1,10 +1,12 @@
 """The straight line that is nearest to the data."""
 
-from pr_symbolic import Derivation, derivation
+from __future__ import annotations
+
+import pr_symbolic as pr
 
 
-@derivation("least-squares", title="Least squares for a straight line", chinese_title="一元线性回归", number=(5, 2))
-def least_squares(d: Derivation) -> None:
+@pr.derivation("least-squares", title="Least squares for a straight line", chinese_title="一元线性回归", number=(5, 2))
+def least_squares(d: pr.Derivation) -> None:
     d.note("We fit the line $y = a x + b$ to $n$ points, by making the sum of the squared errors least.")
     d.given(r"\bar x := \frac1n \sum_{i=1}^n x_i", r"\bar y := \frac1n \sum_{i=1}^n y_i")
     loss = d.define(r"L(a, b) := \sum_{i=1}^n (y_i - a x_i - b)^2", "The loss adds up the squared errors.")
@@ -17,9 +19,9 @@ def least_squares(d: Derivation) -> None:
     a = d.stationary(loss, "a", "It is flat in $a$ as well.").split_sums()
     a = a.recognise(r"\bar x").substitute(b, reason=f"Put in the intercept from {b}.").solve("a")
     d.cite(
-        "A stationary point of a convex function is a global minimum",
+        "the first-order condition for a convex function",
         r"L(a, b) \le L(a', b')",
-        "$L$ is a sum of squares of linear functions, so it is convex, and no other line $y = a' x + b'$ does better.",
+        "$L$ is a sum of squares of linear functions, so it is convex. Hence no line $y = a' x + b'$ does better.",
     )
 
     d.heading("The centred form")
@@ -36,5 +38,7 @@ def least_squares(d: Derivation) -> None:
     pull = pull.factor("Use the common denominator.").substitute(squares.backwards)
     d.note("So a point tilts the line in proportion to its distance from the centre.")
 
-    d.result(a, centred, pull, b)
+    d.result(a, centred, label="The slope")
+    d.result(b, label="The intercept")
+    d.result(pull, label="The pull of one point")
     d.export("fit_line", centred, b, summary="The slope and the intercept of the least-squares line.")

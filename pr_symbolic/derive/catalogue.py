@@ -10,9 +10,12 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pkgutil import walk_packages
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from ..tree import PrSymbolicError
-from .derivation import Derivation
+
+if TYPE_CHECKING:
+    from .derivation import Derivation
 
 GROUP = "pr_symbolic.derivations"
 
@@ -34,6 +37,9 @@ class Entry:
         return ((package and import_module(package).__doc__) or "").strip().partition("\n")[0].removesuffix(".")
 
     def __call__(self) -> Derivation:
+        # Listing the topics needs neither the reader nor the kernel.
+        from .derivation import Derivation
+
         notebook = Derivation(self.name, self.title, self.chinese_title, self.chapter)
         self.moves(notebook)
         return notebook

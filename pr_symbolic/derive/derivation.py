@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..kernel.verdicts import Verdict
+from ..kernel import Kernel, Verdict
+from ..notation import Reader
 from ..notation.latex import to_latex
 from ..tree import ZERO, Apply, Definition, Derivative, Given, Givens, Key, Node, Premise, Relation, Symbol, Unsupported
 from .conditions import restated
@@ -15,9 +16,6 @@ from .grounds import Grounds, holding
 from .line import Formula, Line
 from .records import Export, Figure, Link, Remark, Result, Step
 from .rules.facts import Facts
-
-if TYPE_CHECKING:
-    from ..kernel import Kernel
 
 _WORST_FIRST = (Verdict.WRONG, Verdict.UNDECIDED, Verdict.TESTED)
 
@@ -29,9 +27,6 @@ class Derivation:
     """
 
     def __init__(self, name: str = "", title: str = "", chinese_title: str = "", chapter: str = "") -> None:
-        # Listing the catalogue imports this module, and needs neither the reader nor the kernel.
-        from ..notation import Reader
-
         self.name, self.title, self.chinese_title, self.chapter = name, title, chinese_title, chapter
         self.items: list[Step | Remark] = []
         self.results: list[Result] = []
@@ -65,8 +60,6 @@ class Derivation:
 
     def grounds(self, statement: Node, using: Sequence[Line] = (), const_in: Node | None = None) -> Grounds:
         """What a statement that comes from these lines is judged under."""
-        from ..kernel import Kernel
-
         premises = tuple(dict.fromkeys(premise for line in using for premise in line.premises))
         written = [
             statement,
@@ -157,7 +150,7 @@ class Derivation:
 
     def cite(self, theorem: str, statement: Formula, hypotheses: str, *, every: Sequence[str] | None = None) -> Line:
         """What a named theorem gives. `hypotheses` is a sentence that says why it applies here."""
-        return self._premise(statement, f"{theorem}: {hypotheses}", "cite", Verdict.CITED, every)
+        return self._premise(statement, f"{hypotheses.removesuffix('.')} ({theorem}).", "cite", Verdict.CITED, every)
 
     def stationary(self, function: Line, variable: Formula, reason: str = "") -> Line:
         """Differentiates, sets the derivative to zero, and divides by any number that every term has."""
@@ -174,12 +167,18 @@ class Derivation:
         name: str = "deduce",
         link: Link = "opens",
         const_in: Node | None = None,
+        provided: Sequence[Node] = (),
     ) -> Line:
-        """A step that the kernel judges under the givens and the lines in `using`. Every checked step comes here."""
+        """A step that the kernel judges under the givens and the lines in `using`. Every checked step comes here.
+
+        The conditions `provided` are assumed and listed, unless they follow from the givens.
+        """
         node = self.read(statement)
+        needed = [each for each in provided if not self._proves(each)]
+        using = [*using, *(Line(self, each, contingent=True, conditions=(each,)) for each in needed)]
         grounds = self.grounds(node, using, const_in)
         judgement, premises = grounds.judge(node), grounds.premises
-        step = Step(node, reason, name, judgement.verdict, link, judgement.conditions, grounds)
+        step = Step(node, reason, name, judgement.verdict, link, (*needed, *judgement.conditions), grounds)
         self.items.append(step)
         # An index stays general only if no line that was used is about one value of it.
         fixed = {key for premise in premises for key in premise.statement.free.keys() - {i.key for i in premise.every}}
@@ -224,11 +223,13 @@ class Derivation:
     def figure(self, caption: str, draw: Callable[[Any], None]) -> None:
         self.figures.append(Figure(caption, draw))
 
-    def result(self, *lines: Line) -> None:
-        """Boxes these lines. Each is named after its left side."""
-        for line in lines:
-            name = to_latex(line.left) if isinstance(line.statement, Relation) else ""
-            self.results.append(Result(line.statement.replace(style=""), self._restated(line).conditions, name))
+    def result(self, *lines: Line, label: str = "") -> None:
+        """Boxes these lines, under a label that says what they are. Each is named after its left side."""
+        for place, line in enumerate(lines):
+            statement, name = line.statement, ""
+            if isinstance(statement, Relation):
+                statement, name = statement.replace(style=""), to_latex(statement.left)
+            self.results.append(Result(statement, self._restated(line).conditions, name, "" if place else label))
 
     def export(
         self,
@@ -248,11 +249,11 @@ class Derivation:
         self.exports.append(export_of(name, summary, results, named, tuple(map(Symbol, axes)), self.givens))
 
     def _restated(self, line: Line) -> Line:
-        def equal(a: Node, b: Node) -> bool:
-            claim = Relation("=", a, b)
-            return self.grounds(claim).kernel.judge(claim, explain=False).verdict == Verdict.PROVED
+        conditions = restated(line.conditions, line.statement, lambda a, b: self._proves(Relation("=", a, b)))
+        return replace(line, conditions=conditions)
 
-        return replace(line, conditions=restated(line.conditions, line.statement, equal))
+    def _proves(self, claim: Node) -> bool:
+        return self.grounds(claim).judge(claim, explain=False).verdict == Verdict.PROVED
 
     # The printers are a layer above, so they are found only when asked for.
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
 
+from ..kernel import Judgement, Kernel
 from ..tree import ZERO, Constant, Definition, Derivative, Givens, Key, Node, Premise, Relation, Symbol, build
 from .rules.facts import Facts
-
-if TYPE_CHECKING:
-    from ..kernel import Judgement, Kernel
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,12 @@ class Grounds:
         difference = build.sub(without_const(statement.left), without_const(statement.right))
         return Relation("=", Derivative(difference, self.variable), ZERO)
 
-    def judge(self, statement: Node) -> Judgement:
-        return (self.kernel.assuming(*self.premises) if self.premises else self.kernel).judge(self.claim(statement))
+    def judge(self, statement: Node, explain: bool = True) -> Judgement:
+        return self._assuming.judge(self.claim(statement), explain)
+
+    @cached_property
+    def _assuming(self) -> Kernel:
+        return self.kernel.assuming(*self.premises) if self.premises else self.kernel
 
 
 def holding(givens: Givens, held: Collection[Key], written: Sequence[Node]) -> Givens:

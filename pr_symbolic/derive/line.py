@@ -15,6 +15,7 @@ from ..tree import (
     Derivative,
     Div,
     Fold,
+    Neg,
     Node,
     Premise,
     Relation,
@@ -93,15 +94,23 @@ class Line:
         right = self.right if on == "left" else change(self.right)
         return self.follows(Relation(self.relation.operator, left, right), reason, using=using, name=name)
 
-    def follows(self, statement: Formula, reason: str, *, using: Sequence[Line] = (), name: str = "deduce") -> Line:
-        """A statement that follows from this line and those in `using`."""
+    def follows(
+        self,
+        statement: Formula,
+        reason: str,
+        *,
+        using: Sequence[Line] = (),
+        name: str = "deduce",
+        provided: Sequence[Node] = (),
+    ) -> Line:
+        """A statement that follows from this line and those in `using`, under the conditions `provided`."""
         statement = self.notebook.read(statement)
         if statement == self.statement:
             return self
         if self.const_in is not None:
             raise Unsupported("a line that ends in + const can only be continued")
         link: Literal["follows", "opens"] = "follows" if self.notebook.ends_with(self.step) else "opens"
-        return self.notebook.deduce(statement, reason, using=(self, *using), name=name, link=link)
+        return self.notebook.deduce(statement, reason, using=(self, *using), name=name, link=link, provided=provided)
 
     def _continued(
         self, value: Node, reason: str, name: str, using: Sequence[Line], const_in: Node | None = None
@@ -262,7 +271,8 @@ class Line:
         if node == ONE:
             return self
         divided = sides.multiply(self.relation, self.notebook.facts, Div(ONE, node))
-        return self.follows(divided, reason or f"Divide both sides by {_maths(node)}.", using=using, name="divide")
+        reason = reason or ("Change the sign." if node == Neg(ONE) else f"Divide both sides by {_maths(node)}.")
+        return self.follows(divided, reason, using=using, name="divide")
 
     def both_sides(self, change: Callable[[Node], Node], reason: str) -> Line:
         return self.follows(sides.both_sides(self.relation, self.notebook.facts, change), reason, name="both_sides")
@@ -284,8 +294,10 @@ class Line:
     def solve(self, unknown: Formula, reason: str = "") -> Line:
         """Several steps, of which `reason` explains the last. Later moves act on the solution."""
         line = self
-        for move in solve(self.relation, self.notebook.facts, self.notebook.read(unknown)):
-            line = line.follows(move.statement, (move.rule == "solve" and reason) or move.reason, name=move.rule)
+        # All the moves are found first, so that an equation that cannot be solved leaves no steps behind.
+        for move in list(solve(self.relation, self.notebook.facts, self.notebook.read(unknown))):
+            why = (move.rule == "solve" and reason) or move.reason
+            line = line.follows(move.statement, why, name=move.rule, provided=move.provided)
         return replace(line, chain=True)
 
     # Other views of the same line, which add no step.
@@ -311,6 +323,11 @@ class Line:
     def residual(self) -> Node:
         """Zero exactly where the line holds."""
         return sides.residual(self.relation)
+
+    @property
+    def statistic(self) -> Node:
+        """The right side, with each expectation replaced by what it is the mean of."""
+        return expectation.without_expectations(self.right)
 
     def quadratic(self, unknown: Formula) -> squares.Quadratic:
         """The coefficients of the right side, as a polynomial in the unknown."""

@@ -46,11 +46,12 @@ class Remark:
 
 @dataclass(frozen=True)
 class Result:
-    """A boxed statement, with the conditions of every step that led to it."""
+    """A boxed statement, with the conditions of every step that led to it. `label` is prose to go above it."""
 
     statement: Node
     conditions: tuple[Node, ...] = ()
     name: str = ""
+    label: str = ""
 
     def to_latex(self) -> str:
         return to_latex(self.statement)

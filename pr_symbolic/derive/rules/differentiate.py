@@ -18,7 +18,7 @@ from ...tree.scope import all_keys, differentiated, fresh, rebind
 from .expand import expand, inner
 from .factor import factored, outermost
 from .facts import Facts
-from .logarithms import write_densities
+from .logarithms import expand_logs, write_densities
 from .matching import flipped, inverted, transposed
 from .scalars import through_sympy
 from .sums import pull_constants, split_sums, summed
@@ -26,16 +26,17 @@ from .terms import Term, terms_in, total
 from .tidy import collect, like_terms, tidy
 
 LAWS = {
+    "logarithm": "the laws of logarithms",
     "sum": "the sum rule",
     "product": "the product rule",
     "quotient": "the quotient rule",
     "chain": "the chain rule",
-    "linear": r"$\nabla_v\, a^T v = a$",
-    "quadratic": r"$\nabla_v\, v^T A v = (A + A^T) v$",
-    "norm": r"$\nabla_v \|v\|^2 = 2v$",
-    "trace": r"$\nabla_V \operatorname{tr}(A V) = A^T$",
-    "inverse": r"$d(V^{-1}) = -V^{-1} (dV) V^{-1}$",
-    "determinant": r"$\nabla_V \ln|V| = V^{-T}$",
+    "linear": r"the rule for a linear form ($\nabla_v\, a^T v = a$)",
+    "quadratic": r"the rule for a quadratic form ($\nabla_v\, v^T A v = A v + A^T v$)",
+    "norm": r"the rule for a norm ($\nabla_v \|v\|^2 = 2v$)",
+    "trace": r"the rule for a trace ($\nabla_V \operatorname{tr}(A V) = A^T$)",
+    "inverse": r"the rule for an inverse ($dV^{-1} = -V^{-1} \, dV \, V^{-1}$)",
+    "determinant": r"the rule for a determinant ($\nabla_V \ln|V| = V^{-T}$)",
     "member": "the fact that only one term of the sum holds the variable",
 }
 """The stable name of each law of differentiation, and how a sentence mentions it."""
@@ -190,7 +191,11 @@ class _Differentiation:
         if any(isinstance(base, n.Indicator) for term in terms for base, _ in term.scalars):
             self._note("member")
             return [summed(fold, term, self.facts, matrices=False) for term in terms]
-        return terms_in(pull_constants(fold.replace(body=factored(terms, self.facts).node), self.facts))
+        body = factored(terms, self.facts)
+        if len(body.chain) == 1 and _is_unit(body.chain[0], fold):
+            column = fresh(fold.index, all_keys(fold, body.node))
+            return [Term.of(n.Table(fold.index, column, body.node.shape, body.scale.node))]
+        return terms_in(pull_constants(fold.replace(body=body.node), self.facts))
 
     def _product(self, term: Term, adjoint: Term) -> list[Term]:
         moving = [(k, base, exponent) for k, (base, exponent) in enumerate(term.scalars) if self.moves(base)]
@@ -247,6 +252,10 @@ class _Differentiation:
                 self._note("determinant")
                 scale = adjoint * Term.of(call) if call.name == "det" else adjoint
                 return self._pull(matrix, scale * Term.of(transposed(inverted((matrix,)), self.facts)))
+            case n.Call("log") if operand.is_scalar and any(_is_exponential(b) for b, _ in Term.of(operand).scalars):
+                if (split := expand_logs(write_densities(call, self.facts), self.facts)) != call:
+                    self._note("logarithm")
+                    return self._pull(split, adjoint)
             case n.Call("tr" | "det") if operand.is_scalar:
                 return self._pull(operand, adjoint)
             case n.Call("tr"):
@@ -284,6 +293,20 @@ class _Differentiation:
         letter = n.Symbol("#x")
         slope = through_sympy(call.replace(arguments=(letter,)), self.facts, lambda f: f.diff(*f.free_symbols))
         return substitute(slope, {letter: operand})
+
+
+def _is_exponential(node: n.Node) -> bool:
+    """A logarithm is better taken apart than differentiated if it undoes one of these."""
+    match node:
+        case n.Call("exp" | "normal") | n.Fold("prod"):
+            return True
+    return isinstance(node, n.Pow) and build.rational(node.exponent) is None
+
+
+def _is_unit(node: n.Node, fold: n.Fold) -> bool:
+    """Whether this is the column of the identity at the index, and the sum runs over all such columns."""
+    whole = fold.where is None and fold.lower == n.ONE and node.shape == (fold.upper, n.ONE)
+    return whole and isinstance(node, n.Table) and node.body == _delta(node.row, fold.index)
 
 
 def _delta(a: n.Node, b: n.Node) -> n.Node:

@@ -10,7 +10,7 @@ from ...tree import nodes as n
 from .facts import Facts
 from .matching import flipped, transposed
 from .terms import UNIT, Power, Term, run_of, terms_in, total
-from .tidy import collect, like_terms, reduced, tidy
+from .tidy import collect, like_terms, reduced, tidy, trace
 
 Choice = Callable[[n.Node], bool]
 _MOST_TERMS = 400
@@ -111,15 +111,7 @@ class _Expansion:
             case n.Call("dot", (left, right)):
                 return self.terms(inner(left, right, self.facts))
             case n.Call("tr", (operand,)):
-                return [term.scale * _trace(term.chain) for term in self.terms(operand)]
+                return [term.scale * trace(term.chain) for term in self.terms(operand)]
             case n.Fold("sum", body=body) | n.Expectation(body):
                 return [Term.of(node.replace(body=total(self.terms(body))))]
         return [Term.of(node)]
-
-
-def _trace(chain: tuple[n.Node, ...]) -> Term:
-    """tr(x yᵀ A) is the number yᵀA x."""
-    for k, factor in enumerate(chain):
-        if factor.shape.rows == n.ONE:
-            return Term(chain=chain[k:]) * Term(chain=chain[:k])
-    return Term.of(build.call("tr", build.mul(*chain))) if chain else Term()

@@ -82,7 +82,8 @@ def factored(terms: list[Term], facts: Facts) -> Term:
     rests = [replace(rest, chain=rest.chain[head : len(rest.chain) - tail]) for rest in rests]
     if middle := next((rest.chain for rest in rests if rest.chain), None):
         rests = [replace(rest, chain=rest.chain or (n.Identity(middle[0].shape.rows),)) for rest in rests]
-    return replace(scale, chain=left) * Term.of(_bracket(positive_first(rests))) * Term(chain=right)
+    bracket = _bracket(positive_first(like_terms(terms_in(total(rests)), facts)))
+    return replace(scale, chain=left) * Term.of(bracket) * Term(chain=right)
 
 
 def common_number(terms: list[Term]) -> Fraction:
@@ -110,6 +111,6 @@ def _shared_length(chains: list[tuple[n.Node, ...]], facts: Facts) -> int:
 
 def _bracket(terms: list[Term]) -> n.Node:
     """aᵀ - bᵀ is written (a - b)ᵀ."""
-    if all(len(term.chain) == 1 and isinstance(term.chain[0], n.Transpose) for term in terms):
+    if terms and all(len(term.chain) == 1 and isinstance(term.chain[0], n.Transpose) for term in terms):
         return n.Transpose(total(replace(term, chain=(build.transpose(term.chain[0]),)) for term in terms))
     return total(terms)

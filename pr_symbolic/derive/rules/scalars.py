@@ -7,7 +7,9 @@ from typing import Any
 
 from ...tree import Unsupported
 from ...tree import nodes as n
+from .factor import absorb_signs
 from .facts import Facts
+from .replace import unfold
 from .terms import Term
 from .tidy import tidy
 
@@ -17,7 +19,8 @@ def one_fraction(node: n.Node, facts: Facts) -> n.Node:
     import sympy
 
     term = Term.of(node)
-    return (Term.of(through_sympy(term.scale.node, facts, sympy.factor)) * Term(chain=term.chain)).node
+    scale = absorb_signs(through_sympy(term.scale.node, facts, sympy.factor), facts)
+    return (Term.of(scale) * Term(chain=term.chain)).node
 
 
 def take_limits(node: n.Node, facts: Facts) -> n.Node:
@@ -29,7 +32,9 @@ def take_limits(node: n.Node, facts: Facts) -> n.Node:
     if not isinstance(node, n.Limit):
         return node.map(lambda child: take_limits(child, facts))
     bridge = ScalarBridge(facts.is_positive)
-    body, variable, point = map(bridge.to_sympy, (node.body, node.variable, node.point))
+    defined = [key for key, symbol in node.body.free.items() if facts.depends(symbol, node.variable)]
+    written = unfold(node.body, facts, defined) if defined else node.body
+    body, variable, point = map(bridge.to_sympy, (written, node.variable, node.point))
     if not node.is_scalar or any(atom != node.variable and facts.depends(atom, node.variable) for atom in bridge.atoms):
         raise Unsupported("a limit is taken only of a scalar that shows how it depends on the variable")
     try:

@@ -9,6 +9,7 @@ from ...tree import Unsupported, build
 from ...tree import nodes as n
 from .factor import common_number
 from .facts import Facts
+from .matching import same
 from .terms import Term, positive_first, terms_in, total
 from .tidy import collect, tidy
 
@@ -32,6 +33,20 @@ def multiply(relation: n.Relation, facts: Facts, by: n.Node, side: Literal["left
     )
     turned = _MIRRORED.get(relation.operator) if factor.coefficient < 0 else None
     return scaled.replace(operator=turned) if turned else scaled
+
+
+def lost_conditions(divisor: n.Node, result: n.Node, facts: Facts) -> list[n.Node]:
+    """What dividing by a scalar or a matrix needs, where it has cancelled so that the result no longer shows it."""
+    shown = [part.base for part in result.walk() if isinstance(part, n.Pow) and isinstance(part.exponent, n.Neg)]
+    shown += [b for part in result.walk() if isinstance(part, n.Div) for b, _ in Term.of(part.denominator).scalars]
+    term = Term.of(divisor)
+    factors = [base for base, exponent in term.scalars if exponent > 0 and base.free and not facts.is_positive(base)]
+    factors += [] if not term.chain or isinstance(term.chain[0], n.Pow) else [build.mul(*term.chain)]
+    return [
+        n.Relation("!=", factor if factor.is_scalar else build.call("det", factor), n.ZERO)
+        for factor in factors
+        if not any(same(factor, other, facts) for other in shown)
+    ]
 
 
 def numeric_factor(relation: n.Relation) -> n.Node:

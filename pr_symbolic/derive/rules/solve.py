@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...notation.latex import to_latex
 from ...tree import Unsupported, build
@@ -11,24 +11,27 @@ from ...tree import nodes as n
 from .factor import factor_out, factored, outermost
 from .facts import Facts
 from .matching import inverted, same, signature
-from .sides import multiply, separate
+from .sides import lost_conditions, multiply, separate
 from .squares import expose
 from .terms import Power, Term, terms_in
-from .tidy import tidy
+from .tidy import as_power, tidy
+
+_ENDS: tuple[tuple[Literal["left", "right"], int], ...] = (("left", 0), ("right", -1))
 
 
 class Move(NamedTuple):
-    """A new line, the stable name of the rule that gave it, and why it follows."""
+    """A new line, the stable name of its rule, why it follows, and what it needs but does not write."""
 
     statement: n.Relation
     rule: str
     reason: str
+    provided: tuple[n.Node, ...] = ()
 
 
 def solve(equation: n.Relation, facts: Facts, unknown: n.Node) -> Iterator[Move]:
     """The moves to `unknown = ...`. Some may change nothing. The unknown may be a power or an inverse, such as σ².
 
-    The last line writes the divisor or the inverse that must exist, and the kernel lists it as a condition.
+    The unknown may also stand under a fraction bar, or as an inverse at either end of a term.
     """
     name = f"${to_latex(unknown)}$"
 
@@ -49,6 +52,13 @@ def solve(equation: n.Relation, facts: Facts, unknown: n.Node) -> Iterator[Move]
         yield Move(equation, "multiply", f"Multiply both sides by ${to_latex(denominator)}$.")
         equation = equation.map(opened)
         yield Move(equation, "expand", "Multiply out the brackets.")
+
+    for side, end in _ENDS:
+        ends = [as_power(t.chain[end]) for t in terms_in(equation.left) + terms_in(equation.right) if t.chain]
+        if (depth := min((exponent for base, exponent in ends if base == unknown), default=0)) < 0:
+            clearing = build.power(unknown, -depth)
+            equation = multiply(equation, facts, clearing, side)
+            yield Move(equation, "multiply", f"Multiply on the {side} by ${to_latex(clearing)}$.")
 
     equation = separate(equation, facts, holds)
     yield Move(equation, "separate", f"Gather the terms in {name} on one side.")
@@ -89,4 +99,6 @@ def _undo(equation: n.Relation, facts: Facts, unknown: n.Node, before: Term, aft
         actions.append(f"multiply on the {side} by ${to_latex(inverse.node)}$")
     solution = tidy((before.scale**-1 * value).node, facts) if actions else equation.right
     reason = " and ".join(actions) or "solve"
-    return Move(n.Relation("=", unknown, solution), "solve", f"{reason[0].upper()}{reason[1:]}.")
+    undone = [before.scale.node, *(build.mul(*chain) for chain in (before.chain, after.chain) if chain)]
+    provided = tuple(condition for each in undone for condition in lost_conditions(each, solution, facts))
+    return Move(n.Relation("=", unknown, solution), "solve", f"{reason[0].upper()}{reason[1:]}.", provided)

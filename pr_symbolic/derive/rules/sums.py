@@ -21,8 +21,11 @@ def split_sums(node: n.Node, facts: Facts, only: Choice = lambda _: True) -> n.N
         if not (isinstance(part, n.Fold) and part.operator == "sum" and only(part)):
             return _spread(part, part.map(split))
         key = part.index.key
-        terms = expanded_terms(split(part.body), facts, lambda x: key in x.free and not isinstance(x, n.Pow | n.Call))
-        return total(summed(part, term, facts) for term in terms)
+
+        def is_bracket(factor: n.Node) -> bool:
+            return key in factor.free and only(factor) and not isinstance(factor, n.Pow | n.Call)
+
+        return total(summed(part, term, facts) for term in expanded_terms(split(part.body), facts, is_bracket))
 
     return tidy(split(tidy(node, facts)), facts)
 

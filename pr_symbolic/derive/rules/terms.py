@@ -89,7 +89,8 @@ class Term:
         numerator, denominator = build.number(size.numerator), build.number(size.denominator)
         chain = list(self.chain)
         after: list[Power] = []
-        if not any(_is_bulky(base) for base, _ in below):
+        weighs_chain = bool(below and chain) and not any(isinstance(base, n.Fold | n.Call) for base, _ in above)
+        if not weighs_chain and not any(_is_bulky(base) for base, _ in below):
             # Over a mere number, a bracket's power follows the fraction too: 1/2 (y - x)^2.
             light = [(b, e) for b, e in above if not _is_bulky(b) and (below or e == 1 or not isinstance(b, n.Add))]
             if size.denominator > 1 and not below and len(above) + len(chain) > 1:

@@ -48,14 +48,32 @@ def reduced(term: Term, facts: Facts) -> Term:
     return Term(term.coefficient, tuple(kept), _cancelled(term.chain, facts))
 
 
+def trace(chain: tuple[n.Node, ...]) -> Term:
+    """tr(x yᵀ A) is the number yᵀA x."""
+    for k, factor in enumerate(chain):
+        if factor.shape.rows == n.ONE:
+            return Term(chain=chain[k:]) * Term(chain=chain[:k])
+    return Term.of(build.call("tr", build.mul(*chain))) if chain else Term()
+
+
+def as_power(matrix: n.Node) -> Power:
+    if isinstance(matrix, n.Pow) and (exponent := build.rational(matrix.exponent)) is not None:
+        return matrix.base, exponent
+    return matrix, Fraction(1)
+
+
 def _cancelled(chain: tuple[n.Node, ...], facts: Facts) -> tuple[n.Node, ...]:
     if len(chain) < 2:
         return chain
     for k, factor in enumerate(chain):
         if isinstance(factor, n.Identity):
             return _cancelled(chain[:k] + chain[k + 1 :], facts)
-        if isinstance(factor, n.Pow):
-            undone = build.factors_of(inverted((factor,)))
+        (base, exponent), (before, earlier) = as_power(factor), as_power(chain[k - 1])
+        if k and base.shape.is_square and same(base, before, facts):
+            merged = build.power(base, earlier + exponent) if earlier + exponent else n.Identity(base.shape.rows)
+            return _cancelled((*chain[: k - 1], merged, *chain[k + 1 :]), facts)
+        if exponent == -1:
+            undone = build.factors_of(base)
             for start, stop in ((k - len(undone), k + 1), (k, k + 1 + len(undone))):
                 beside = chain[max(start, 0) : k] + chain[k + 1 : stop]
                 if len(beside) == len(undone) and all(same(a, b, facts) for a, b in zip(beside, undone, strict=True)):
@@ -101,6 +119,9 @@ class _Tidying:
                 return n.ONE
             case n.Call("tr", (n.Identity(size),)):
                 return size
+            case n.Call("tr", (n.Mul() | n.Neg() | n.Div() as operand,)):
+                term = Term.of(operand)
+                return self._term(term.scale * trace(term.chain)).node
             case n.Pow(base, n.ONE) | n.Pow(n.Identity() as base):
                 return base
             case n.Pow(n.Pow() as base, n.Neg(n.ONE)) if not base.is_scalar:
