@@ -109,6 +109,7 @@ PAIRS = [
     ("", r"\int_0^3 \lfloor x \rfloor dx = 3", r"\int_{-1}^2 |v| dv = \frac32"),
     ("", r"\int_0^1 \frac{1}{\sqrt x} dx = 2", r"\int_0^\infty e^{-z^2} dz = \sqrt\pi"),
     ("", r"\int_0^2 \frac{x^2 - 1}{x - 1} dx = 4", r"\int_0^2 \frac{x^2 - 1}{x - 1} dx = 2"),
+    ("", r"\int_0^1 \int_0^x xy \, dy \, dx = 1/8", r"\int_0^1 \int_0^x xy \, dy \, dx = 1/4"),
     ("", r"\frac{d}{dx} \int_0^{x^2} t dt = 2x^3", r"\frac{d}{dx} \int_0^{x^2} t dt = x^2"),
     ("", r"\lim_{m \to \infty} (1 + 4/m)^m = e^4", r"\lim_{m \to \infty} (1 + 4/m)^m = 1"),
     ("", r"\lim_{x \to 0^+} |x| / x = 1", r"\lim_{x \to 0^-} |x| / x = 1"),

@@ -96,7 +96,7 @@ def integrate(
     evaluator: Evaluator, function: Function, lower: Quantity, upper: Quantity, branch: Function | None = None
 ) -> Quantity:
     """Double-exponential quadrature, on each piece over which `branch` is constant."""
-    evaluator.estimated = True
+    evaluator.estimates += 1
     if not sign(plain(upper) - plain(lower)):
         return scaled(function(lower), upper - lower)
     if plain(upper) < plain(lower):
@@ -167,7 +167,7 @@ def _nodes(level: int, finite: bool, side: int) -> list[tuple[arb, arb]]:
 
 def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Quantity) -> Quantity:
     finite = _is_finite(lower) and _is_finite(upper)
-    length = upper - lower if finite else 1
+    length, estimates = upper - lower if finite else 1, evaluator.estimates
     if finite:
         starts = {1: (upper, -length), -1: (lower, length)}
     else:
@@ -194,7 +194,9 @@ def _piece(evaluator: Evaluator, function: Function, lower: Quantity, upper: Qua
         estimate = scaled(total, length * fmpq(1, 2 << level))
         scale = mass * magnitude(length) / (2 << level)
         if level > 1 and (error := _distance(estimate, previous)) <= scale * _SETTLED:
-            if finite and not _is_tame(evaluator, function, lower, upper, scale):
+            # Neither of two nested integrals can be taken over a whole interval at once.
+            single = evaluator.estimates == estimates and not any(map(callable, evaluator.scope.values()))
+            if finite and single and not _is_tame(evaluator, function, lower, upper, scale):
                 raise Unknown
             evaluator.rigorous &= finite
             return widened(estimate, error + scale * _NEGLIGIBLE * 1024)
@@ -215,15 +217,14 @@ def _is_tame(evaluator: Evaluator, function: Function, lower: Quantity, upper: Q
                 return True
         return depth > 0 and is_moderate(a, (a + b) / 2, depth - 1) and is_moderate((a + b) / 2, b, depth - 1)
 
-    # An inner integral is left to the outer one's estimate: testing each would cost as much again.
-    return bool(evaluator.scope) or all(is_moderate(a, b, 3) for a, b in spans)
+    return all(is_moderate(a, b, 3) for a, b in spans)
 
 
 def limit(evaluator: Evaluator, node: t.Limit) -> Quantity:
     """Undefined where the two sides differ. A side on which the body is undefined is left out."""
     if not node.variable.is_scalar:
         raise Unsupported("a limit in a vector cannot be evaluated")
-    evaluator.estimated, evaluator.rigorous = True, False
+    evaluator.estimates, evaluator.rigorous = evaluator.estimates + 1, False
 
     def function(x: Quantity) -> Quantity:
         return evaluator.at(node.body, node.variable, x)
@@ -265,7 +266,6 @@ def series(evaluator: Evaluator, node: t.Fold) -> Quantity:
     if node.operator != "sum" or infinite(node.lower) > 0 or infinite(node.upper) < 0:
         raise Unsupported(f"an infinite {node.operator} cannot be evaluated")
     _refuse_arbitrary_terms(node)
-    evaluator.estimated, evaluator.rigorous = True, False
 
     def term(index: int) -> Quantity:
         with evaluator.binding({node.index.key: index}):
@@ -291,7 +291,7 @@ def _refuse_arbitrary_terms(node: t.Fold | t.Limit) -> None:
 
 def add_up(evaluator: Evaluator, term: Callable[[int], Quantity]) -> Quantity:
     """The sum of the terms from number 0 on."""
-    evaluator.estimated, evaluator.rigorous = True, False
+    evaluator.estimates, evaluator.rigorous = evaluator.estimates + 1, False
     sums, sizes = list[Quantity](), list[arb]()
     with ctx.workprec(4 * WORKING):
         for count in (48, 192):

@@ -31,14 +31,14 @@ Scope = dict[Key, Binding]
 class Evaluator:
     """Evaluates at one point and one precision.
 
-    `estimated` is set once a value rests on an estimate of its error. `rigorous` is cleared if that was for a limit,
+    `estimates` counts the values whose error is only estimated. `rigorous` is cleared if one was for a limit,
     an infinite series or an improper integral.
     """
 
     def __init__(self, point: Point, meter: Meter, scope: Scope | None = None) -> None:
         self.point, self.meter = point, meter
         self.scope: Scope = scope or {}
-        self.estimated, self.rigorous = False, True
+        self.estimates, self.rigorous = 0, True
         self.weight = 1  # what one operation costs, which grows with the derivatives that it carries
         self._level = 0
         self._memo: dict[object, Quantity] = {}

@@ -108,7 +108,7 @@ def _sides(relation: t.Relation, point: Point, scope: Scope, meter: Meter) -> tu
             while apart and digits < _MOST_DIGITS and all(_rounded(a, digits) == _rounded(b, digits) for a, b in apart):
                 digits += 1 + digits // 8
             sides = shown(left, digits), shown(right, digits)
-            if apart or evaluator.estimated:
+            if apart or evaluator.estimates:
                 break
     return sides
 

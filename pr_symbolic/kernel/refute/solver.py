@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from flint import arb, ctx, fmpq_poly
+from flint import arb, ctx
 
 from ...tree import Node
 from . import truth
@@ -16,7 +16,7 @@ from .lifted import NotPolynomial, Polynomial
 from .outcomes import PRECISE, WORKING, Meter, NoValue, Quantity
 from .points import Point
 from .scalars import is_exact, is_nonzero, nearby
-from .steps import ARRIVED, Row, least_norm, newton_step, violations
+from .steps import ARRIVED, Row, least_norm, newton_step, real_roots, violations
 from .system import LEVEL, System, Values, demands
 from .variants import Cell, Stream
 
@@ -69,20 +69,21 @@ def _candidates(system: System, stream: Stream) -> Iterator[Candidate]:
         if variant.seed % 4 == 1:
             yield from _whole_numbers(system, stream)
         return
-    if system.equations:
-        for turn in range(1 if variant.shuffled else min(len(groups), 3)):
-            start = system.choose(groups[turn:] + groups[:turn])
-            if (roots := _polynomial_roots(system, start)) is not None:
-                yield from ((system.moved([root, *start[1:]]), True) for root in stream.shuffled(roots))
-                if len(start) == 1:
-                    return
+    for turn in range(1 if variant.shuffled else min(len(groups), 3)) if system.count else ():
+        start = system.choose(groups[turn:] + groups[:turn])
+        if system.count > 1:
             # Where the equations are affine in the first variables, one step lands on them.
-            elif (found := _newton(system, start, steps=2)) is not None:
+            if (found := _newton(system, start, steps=2)) is not None:
                 yield system.moved(found), True
+        elif (roots := _polynomial_roots(system, start)) is not None:
+            yield from ((system.moved([root, *start[1:]]), True) for root in stream.shuffled(roots))
+            if len(start) == 1:
+                return
     # A symmetric matrix often stands in an inverse, which draws descent off to infinity.
     steady = [group for group in groups if len(group[0].places) == 1]
     few = groups[:1] if variant.shuffled and stream.below(2) else steady
-    for chosen in (few, groups) if 0 < len(few) < len(groups) else (groups,):
+    few = [group[:1] for group in few] if system.count == 1 else few
+    for chosen in (few, groups) if few and few != groups else (groups,):
         start = system.choose(chosen)
         if (near := _descend(system, start)) is not None:
             yield from _polished(system, start, near)
@@ -101,28 +102,13 @@ def _whole_numbers(system: System, stream: Stream) -> Iterator[Candidate]:
 
 
 def _polynomial_roots(system: System, start: Values) -> Values | None:
-    """Every real root, if there is one equation and it is a rational polynomial in the first variable."""
-    if len(system.equations) > 1 or not system.equations[0].relation.left.is_scalar:
-        return None
-    try:
+    """The real roots of the one equation, if it is a polynomial in the first variable and they can all be found."""
+    with suppress(NotPolynomial, NoValue), ctx.workprec(PRECISE):
         residual, *others = system.residuals([Polynomial(LEVEL, {(0,): 1}, system.meter), *start[1:]])
-    except (NotPolynomial, NoValue):
-        return None
-    if others or type(residual) is not Polynomial or not all(map(is_exact, residual.terms.values())):
-        return None
-    polynomial = fmpq_poly([residual.terms.get((0,) * k, 0) for k in range(max(map(len, residual.terms)) + 1)])
-    if not 0 < polynomial.degree() <= _HIGHEST_DEGREE:
-        return None
-    roots: Values = []
-    for factor, _ in polynomial.factor()[1]:
-        if factor.degree() == 1:
-            roots.append(-factor[0] / factor[1])
-            continue
-        system.meter.spend(100 * factor.degree())
-        with ctx.workprec(PRECISE // 3):
-            found: list[Quantity] = factor.complex_roots()
-            roots += [root.real for root, _ in found if root.imag.is_zero()]
-    return roots
+        if not others and type(residual) is Polynomial and (degree := max(map(len, residual.terms))) <= _HIGHEST_DEGREE:
+            system.meter.spend(20 * degree**2)
+            return real_roots([residual.terms.get((0,) * k, 0) for k in range(degree + 1)])
+    return None
 
 
 def _newton(system: System, start: Values, steps: int, moving: Sequence[int] = ()) -> Values | None:

@@ -1,13 +1,13 @@
-"""The linear algebra of one step towards a set of constraints."""
+"""The arithmetic of one step towards a set of constraints."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from flint import arb, arb_mat, fmpq
+from flint import arb, arb_mat, fmpq, fmpq_poly
 
 from .outcomes import Meter, Quantity
-from .scalars import is_nonzero, reciprocal
+from .scalars import HALF, is_exact, is_nonzero, nearby, power, reciprocal, sign
 
 ARRIVED = 1e-11
 
@@ -87,3 +87,24 @@ def newton_step(rows: list[Row], threshold: float, meter: Meter) -> dict[int, Qu
     for column, value, slopes in reversed(reduced):
         step[column] = -value - sum((x * step[k] for k, x in slopes.items() if k in step), fmpq(0))
     return step
+
+
+def real_roots(coefficients: list[Quantity]) -> list[Quantity] | None:
+    """Of a polynomial, lowest power first. None if it is constant, or inexact and above the second degree."""
+    if all(map(is_exact, coefficients)):
+        polynomial = fmpq_poly(coefficients)
+        roots: list[Quantity] = []
+        for factor, _ in polynomial.factor()[1]:
+            found: list[Quantity] = factor.complex_roots() if factor.degree() > 1 else []
+            roots += [root.real for root, _ in found if root.imag.is_zero()] if found else [-factor[0] / factor[1]]
+        return roots if polynomial.degree() > 0 else None
+    if len(coefficients) > 3 or not is_nonzero(coefficients[-1]):
+        return None
+    if len(coefficients) == 2:
+        roots = [-coefficients[0] * reciprocal(coefficients[1])]
+    else:
+        c, b, a = coefficients
+        discriminant = b * b - 4 * a * c
+        sides = (1, -1) if sign(discriminant) >= 0 else ()
+        roots = [(side * power(discriminant, HALF) - b) * reciprocal(2 * a) for side in sides]
+    return [simple if not is_nonzero(root - (simple := nearby(root, 10**5))) else root for root in roots]

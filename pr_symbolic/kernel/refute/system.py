@@ -57,6 +57,7 @@ def demands(statement: t.Node, constraint: Constraint, stream: Stream) -> Iterat
 class System:
     """`estimated` is set once a row rests on quadrature or extrapolation.
 
+    `count` is the number of scalar equations, or 0 if something is undefined at the start.
     `flat` is set once an equation is a ball with no slope to speak of: an identity, or else tanh(1000x) = 1.
     """
 
@@ -66,8 +67,10 @@ class System:
         self.equations = [demand for demand in wanted if _is_equation(demand)]
         self.variables: list[Variable] = []
         self.estimated = self.flat = False
-        # Reading the constraints once shows which cells they use.
-        self._rows(self.point, wanted, weight=1, partial=True)
+        # Reading the constraints once shows which cells they use, and how many scalar equations they make.
+        rows = self._rows(self.point, wanted, weight=1, partial=True)
+        defined = all(row.kind != "domain" for row in rows)
+        self.count = sum(row.kind == "=" for row in rows) if defined and self.equations else 0
 
     def movable(self) -> list[Cell]:
         return [cell for cell in self.point.cells if cell not in self.point.derived and cell not in self._held]
@@ -134,7 +137,7 @@ class System:
                 scalars = [("domain", margin)]
             rows += [Row(kind, *split(value, LEVEL)) for kind, value in scalars]
         self.meter.spend(sum(4 + len(row.slopes) for row in rows))
-        self.estimated |= shared.estimated
+        self.estimated |= shared.estimates > 0
         self.flat |= weight > 1 and any(map(_is_flat, rows))
         return rows
 

@@ -148,7 +148,7 @@ class Trial:
             except Rejected:
                 return Outcome("rejected")
             except Unknown as error:
-                if evaluator.estimated or precision == FINEST:
+                if evaluator.estimates or precision == FINEST:
                     return Outcome("tie" if isinstance(error, Tie) and not point.variant.is_extreme else "unknown")
         return Outcome("unknown")
 

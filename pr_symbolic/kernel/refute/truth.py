@@ -118,7 +118,7 @@ def _negligible(evaluator: Evaluator, ball: arb, terms: list[Quantity], bits: in
         return False
     sizes = [abs(arb(term)).mid() for term in terms if not isinstance(term, Lifted) and is_nonzero(term)]
     scale = min(sizes, default=arb(1))
-    if evaluator.estimated:
+    if evaluator.estimates:
         bits = _ESTIMATED_BITS
     elif ctx.prec < PRECISE:
         # Large terms may hide a small one inside, which more precision would show.
