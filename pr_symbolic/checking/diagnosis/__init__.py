@@ -18,9 +18,11 @@ def diagnose(slip: Slip) -> Diagnosis:
     clash = slip.judgement.clash
     counterexample = None if clash else slip.kernel.judge(slip.claim).counterexample
     try:
-        found = explain(slip)
-        if found.mistake is Mistake.OTHER and not found.edit and (second := _second_slip(slip)):
-            slip, found = second, explain(second)
+        second = _second_slip(slip)
+        if second and (found := explain(second)).edit:
+            slip = second
+        else:
+            found = explain(slip)
         suggestion, span = retyped(slip, found.edit) if found.edit else (None, None)
     except (t.PrSymbolicError, RecursionError):
         found, suggestion, span = Explanation(Mistake.SHAPE if clash else Mistake.OTHER, ""), None, None

@@ -17,7 +17,7 @@ from .probes import is_inequality
 from .slip import Slip
 
 _POINTS = 12
-_VERDICTS = 8
+_VERDICTS = 6
 _SUBJECTS = 12
 _KINKED = ("abs", "sign", "max", "min", "floor", "ceil", "asin", "acos", "atan", "log")
 _PI = t.Constant("pi")

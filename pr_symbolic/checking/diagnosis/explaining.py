@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from ... import tree as t
@@ -13,10 +14,10 @@ from ..premises import ranges_only
 from ..report import Mistake
 from . import solutions
 from .conditions import Conditions
-from .edits import ONE_TOKEN
+from .edits import ONE_TOKEN, SOLVED, edits
 from .edits.scalars import absolute_values
 from .misreadings import Misreadings
-from .places import Edit, size
+from .places import Edit, shape, size
 from .probes import is_inequality
 from .repairs import Search, explained
 from .rounding import rounded
@@ -25,7 +26,6 @@ from .slip import Explanation, Slip
 
 # A matrix with one of these names is nearly always meant to be symmetric, though nobody said so.
 _USUALLY_SYMMETRIC = ("S", r"\Sigma", r"\Lambda", "C", "K", "H")
-_SOLVED = 1.5  # the cost from which a repair may only be making up for a slip elsewhere
 
 
 def explain(slip: Slip) -> Explanation:
@@ -67,13 +67,19 @@ class _Case:
         edit = None if self.search.repair else self.search.restating
         return edit if edit and edit.cost <= ONE_TOKEN and self.search.sieve.passes(edit.applied()) else None
 
-    def _passing(self, edits: Iterable[Edit]) -> Edit | None:
-        return next((edit for edit in edits if self.plain.lets_through(edit.applied())), None)
+    def _passing(self, candidates: Iterable[Edit]) -> Edit | None:
+        return next((edit for edit in candidates if self.plain.lets_through(edit.applied())), None)
 
     def ill_shaped(self, clash: t.ShapeError) -> Explanation:
         shapes = ", and ".join(f"{to_text(operand)} is {operand.shape}" for operand in clash.operands)
-        edit = (self.search.repair or self.copy) if isinstance(self.slip.statement, t.Statement) else None
+        edit = (self.search.repair or self.copy) if isinstance(self.slip.statement, t.Statement) else self._only_fit()
         return Explanation(Mistake.SHAPE, f"{shapes}; {explained(edit).hint}" if edit else shapes, edit)
+
+    def _only_fit(self) -> Edit | None:
+        """An opening expression has no value to match, so an edit is offered only if no other as small fits."""
+        small = (edit for edit in edits(self.search.places, self.search.stock) if edit.mistake is Mistake.TRANSPOSE)
+        fitting = [edit for edit in small if edit.cost <= 1 and shape(edit.applied())]
+        return fitting[0] if len(fitting) == 1 else None
 
     def narrowed(self) -> Explanation:
         """Each link holds where it is defined, but the ends of the chain differ."""
@@ -87,6 +93,9 @@ class _Case:
             mended = edit.applied()
             if slip.is_reversible(mended) and slip.supposing(slip.claim).judge(mended, explain=False).verdict.passed:
                 return explained(edit)
+        forward = Search(replace(slip, claim=slip.statement, kernel=slip.supposing(slip.claim)))
+        if forward.sieve.misses_the_boundary and (repair := forward.repair) and slip.is_reversible(repair.applied()):
+            return explained(repair)
         return Explanation(Mistake.OTHER, "this step cannot be reversed: write ⇒, and check each solution at the end")
 
     def direction(self) -> Explanation | None:
@@ -121,8 +130,11 @@ class _Case:
         if slip.judgement.variable is not None or search.sieve.misses_the_boundary:
             return None
         if condition := self.conditions.region():
-            bars = () if is_inequality(slip.statement) else absolute_values(search.places)
-            return _true_if(condition, search.first(sorted(bars, key=lambda edit: edit.cost)))
+            if is_inequality(slip.statement):
+                return _true_if(condition)
+            if search.repair and search.repair.cost < SOLVED:
+                return None
+            return _true_if(condition, search.first(sorted(absolute_values(search.places), key=lambda edit: edit.cost)))
         return _true_if(self.conditions.whole_number())
 
     def false_law(self) -> Explanation | None:
@@ -151,14 +163,14 @@ class _Case:
             return found._replace(hint=f"{found.hint}; as it stands, the line is true if {condition}")
         if edit is self.copy and edit.mistake is Mistake.TERM:
             return self.structure() or found
-        return self._with_cause(found) if edit.cost >= _SOLVED else found
+        return self._with_cause(found) if edit.cost >= SOLVED else found
 
     def _with_cause(self, found: Explanation) -> Explanation:
         """A wrong number or term may be the effect of a sign or a limit misread on the line before."""
         previous = self.slip.previous
         kinds = [Mistake.SIGN] if previous.free else []
         kinds += [Mistake.INDEX] if any(isinstance(node, t.Fold) for node in previous.walk()) else []
-        cause = self.misreadings.misread(kinds, _SOLVED) if found.mistake not in kinds else None
+        cause = self.misreadings.misread(kinds, SOLVED) if found.mistake not in kinds else None
         return found._replace(mistake=cause.mistake, hint=f"{found.hint}: {cause.hint}") if cause else found
 
     def structure(self) -> Explanation | None:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from ... import tree as t
-from ...tree.build import add, div, mul, neg, power
+from ...tree.build import add, call, div, mul, neg, power
 from ..report import Mistake
 
 Path = tuple[int, ...]
@@ -41,6 +41,8 @@ class Place(NamedTuple):
             case t.Fold() if position != 3:
                 role = "index"
             case t.Pow() if position and role == "value":
+                role = "exponent"
+            case t.Call("exp", (t.Number(),)) if role == "value":
                 role = "exponent"
         return Place(self.node.children[position], (*self.path, position), (*self.above, self.node), role)
 
@@ -91,6 +93,8 @@ def put(root: t.Node, path: Path, new: t.Node) -> t.Node:
     old, positions = root.children[path[0]], count()
     new = put(old, path[1:], new)
     changed = root.map(lambda child: new if next(positions) == path[0] else child)
+    if isinstance(changed, t.Add) and not shape(changed):
+        changed = _refitted(changed)
     if type(new) is type(old) and new not in (t.ZERO, t.ONE):
         return changed
     match changed:
@@ -107,6 +111,18 @@ def put(root: t.Node, path: Path, new: t.Node) -> t.Node:
     return changed
 
 
+def _refitted(total: t.Add) -> t.Node:
+    """`I` is of whatever size fits, which an edit to a term beside it may have changed."""
+
+    def resized(node: t.Node, rows: t.Node) -> t.Node:
+        if isinstance(node, t.Identity):
+            return node.replace(size=rows)
+        return node.map(lambda child: resized(child, rows)) if isinstance(node, t.Add | t.Neg | t.Mul) else node
+
+    fixed = (shape(term) for term in total.terms if not any(isinstance(part, t.Identity) for part in term.walk()))
+    return resized(total, known.rows) if (known := next(fixed, None)) else total
+
+
 def flattened(node: t.Node) -> t.Node:
     """Without the brackets that change nothing, so that two spellings of one formula compare equal."""
     match node := node.map(flattened):
@@ -118,6 +134,8 @@ def flattened(node: t.Node) -> t.Node:
             return neg(operand)
         case t.Div(numerator, denominator):
             return div(numerator, denominator)
+        case t.Pow(t.Constant("e"), exponent):
+            return call("exp", exponent)
         case t.Identity():
             return t.Identity(t.ONE)  # its size is whatever fits
     return node

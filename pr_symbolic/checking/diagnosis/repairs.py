@@ -11,7 +11,7 @@ from ...notation.text import to_text
 from ...tree.build import factors_of
 from ..premises import ranges_only
 from ..report import Mistake
-from .edits import ONE_TOKEN, edits
+from .edits import ONE_TOKEN, SOLVED, edits
 from .edits.making import Edits
 from .places import Edit, Place, flattened, size
 from .probes import is_inequality, sieve_for
@@ -20,8 +20,7 @@ from .solving import Solver
 from .stock import Stock
 
 _LARGEST = 400  # tokens: past this, a line is not searched
-_COPIED = 0.25
-_LEFT = 0.3
+_COPIED, _LEFT = 0.25, 0.3  # what it adds to the cost of an edit that its place is unchanged, or on the left
 
 
 class Search:
@@ -60,14 +59,14 @@ class Search:
 
     def _stages(self) -> Iterator[Iterable[Edit]]:
         listed = list(edits(self.places, self.stock))
-        if is_inequality(self.sieve.probe(self.slip.statement)):
+        if is_inequality(self.sieve.probe(self.slip.statement)) and not self.slip.judgement.clash:
             # Any edit that loosens a bound makes it true, so only the likeliest say anything about the slip.
             yield filter(_is_likely_in_a_bound, listed)
             return
-        yield (edit for edit in listed if edit.cost < 1.5)
+        yield (edit for edit in listed if edit.cost < SOLVED)
         solver = Solver(self.sieve, self.stock) if self.sieve.points and not self.slip.judgement.clash else None
         yield [
-            *(edit for edit in listed if 1.5 <= edit.cost <= ONE_TOKEN),
+            *(edit for edit in listed if SOLVED <= edit.cost <= ONE_TOKEN),
             *(solver.numbers(self.places) if solver else ()),
         ]
         solved: Edits = iter(())
@@ -76,13 +75,19 @@ class Search:
         yield [*(edit for edit in listed if edit.cost > ONE_TOKEN), *solved]
 
     def _ranked(self, candidates: Iterable[Edit]) -> list[Edit]:
-        def rank(edit: Edit) -> float:
-            on_the_left = isinstance(self.slip.statement, t.Relation) and edit.place.path[:1] == (0,)
-            if on_the_left and self.slip.source is None:
-                return edit.cost + 1
-            return edit.cost + _COPIED * self.stock.copied(edit.place) + _LEFT * on_the_left
+        def on_the_left(edit: Edit) -> bool:
+            return isinstance(self.slip.statement, t.Relation) and edit.place.path[:1] == (0,)
 
-        return sorted(candidates, key=rank)
+        def is_question(edit: Edit) -> bool:
+            return on_the_left(edit) and self.slip.source is None
+
+        def rank(edit: Edit) -> float:
+            if is_question(edit):
+                return edit.cost + 1
+            return edit.cost + _COPIED * self.stock.copied(edit.place) + _LEFT * on_the_left(edit)
+
+        # The left side of an identity is the question, so it is changed only by a slip of the pen.
+        return sorted((edit for edit in candidates if not (is_question(edit) and edit.cost >= SOLVED)), key=rank)
 
     def _restates(self, mended: t.Node) -> bool:
         if isinstance(mended, t.Relation) and size(mended.left) == size(mended.right):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import chain
 from math import isfinite
 from typing import TypeGuard
 
@@ -17,7 +18,7 @@ Entries = tuple[float, ...]
 TOLERANCE = 1e-9
 _NOISE = 1e-12
 _POINTS = 3
-_WORK = 60_000  # nodes evaluated, as `_weight` counts them
+_WORK = 100_000  # nodes evaluated, as `_weight` counts them
 _VERDICTS = 12
 _FAILURE = 150  # what a formula with no value is charged, since it may have run to the evaluator's own limit
 
@@ -39,7 +40,8 @@ class Sieve:
     ) -> None:
         self.kernel, self.claim, self.probe, self.sampler = kernel, claim, probe, sampler or kernel
         self._work, self._verdicts, self._hard = _WORK, _VERDICTS, hard
-        self._subtle = False  # the claim fails by too little for floats to show
+        self._subtle = False  # the claim fails in a way that floats do not show
+        self._spare: list[Point] | None = None
         self._values: dict[tuple[t.Node, Point], Entries | None] = {}
         self._passed: dict[t.Node, bool] = {}
 
@@ -112,12 +114,11 @@ class Sieve:
     def _holds(self, statement: t.Node, point: Point, exactly: bool) -> bool | None:
         if _is_equation(statement):
             # One side is the same in all candidates, and its value is kept.
-            if (gap := self.gap(statement, point)) is None:
-                return None
-            if max(map(abs, gap)) > TOLERANCE * max(map(abs, self.value(statement.left, point) or (0,))) + _NOISE:
+            gap, scale = self.gap(statement, point), self.value(statement.left, point) or (0,)
+            if gap and max(map(abs, gap)) > TOLERANCE * max(map(abs, scale)) + _NOISE:
                 return False
             if not exactly:
-                return True
+                return True if gap else None
         try:
             return None if self.spent else self.sampler.refuter.holds_at(self._core(statement), point)
         except t.PrSymbolicError:
@@ -131,13 +132,22 @@ class Sieve:
             probe = self.probe(candidate)
         except t.PrSymbolicError:
             return False
+        # Sizes that suit the claim may leave a matrix that the candidate inverts singular.
+        inverts = any(map(_is_inverse, probe.walk()))
         seen = False
-        for point in self.points:
+        for point in chain(self.points, self._spare_points() if inverts else ()):
             held = self._holds(probe, point, exactly=self._subtle)
-            if held is False or (not (held or seen) and shape(self.claim)):
+            if held is False or not (held or seen or inverts or not shape(self.claim)):
                 return False
             seen = seen or bool(held)
+            if seen and point not in self.points[:-1]:
+                break
         return seen and self.passes(candidate)
+
+    def _spare_points(self) -> Iterator[Point]:
+        if self._spare is None:
+            self._spare = self.sampler.refuter.points(_POINTS + 1)
+        yield from self._spare
 
     def passes(self, candidate: t.Node) -> bool:
         if candidate not in self._passed and self._verdicts > 0:
@@ -148,6 +158,10 @@ class Sieve:
 
 def _is_equation(statement: t.Node) -> TypeGuard[t.Relation]:
     return isinstance(statement, t.Relation) and statement.operator == "="
+
+
+def _is_inverse(node: t.Node) -> bool:
+    return isinstance(node, t.Pow) and isinstance(node.exponent, t.Neg) and not node.is_scalar
 
 
 def _weight(node: t.Node) -> int:

@@ -8,6 +8,9 @@ from ..stock import Stock
 from . import indices, matrices, scalars
 from .making import Edits
 
+SOLVED = 1.5
+"""The least cost of an edit whose number is solved for. From here up, it may only make up for a slip elsewhere."""
+
 ONE_TOKEN = 1.9
 """The greatest cost of an edit that mends a slip of the pen."""
 

@@ -37,7 +37,8 @@ def wrong_indices(place: Place, stock: Stock) -> Edits:
     if not node.children:
         labelled = isinstance(place.parent, t.Symbol) and isinstance(node, t.Number)
         for other in dict.fromkeys([*place.bound, *stock.indices]):
-            if other != node:
+            lower_limit = isinstance(place.parent, t.Fold) and place.path[-1] == 1
+            if other != node and not (lower_limit and other in stock.sizes):
                 yield replaced(place, other, Mistake.INDEX, 1.32 if labelled else 1.1)
     for step in (Fraction(1), Fraction(-1)):
         *rest, last = terms_of(node)

@@ -83,6 +83,8 @@ def wrong_inverses(place: Place, _: Stock) -> Edits:
             yield Edit(place, new, Mistake.INVERSE, 1.45, "the fraction is upside down: " + SHOULD_BE, (node, new))
         case _ if is_square(node) and not isinstance(node, t.Neg | t.Identity) and not isinstance(place.parent, t.Pow):
             yield Edit(place, inverse(node), Mistake.INVERSE, 1.1, "{0} should be inverted", (node,))
+        case t.Mul() if isinstance(place.parent, t.Mul) and shape(node) == t.SCALAR:
+            yield Edit(place, inverse(node), Mistake.INVERSE, 1.45, "{0} should be inverted", (node,))
         case t.Symbol() | t.Add() | t.Call() if shape(node) == t.SCALAR and place.role == "value":
             yield replaced(place, div(t.ONE, node), Mistake.INVERSE, 2.05)
 

@@ -59,7 +59,7 @@ def reversed_roots(place: Place) -> Edits:
 
 def _sign_hint(node: t.Node, mistake: Mistake) -> str:
     if mistake is Mistake.INVERSE:
-        return "the power {0} is of the matrix where it should be of its inverse, or the other way round"
+        return "the power {0} has the wrong sign, so the matrix and its inverse have changed places"
     return "there should be no minus sign before {0}" if isinstance(node, t.Neg) else "{0} needs a minus sign"
 
 
@@ -69,13 +69,22 @@ def wrong_numbers(place: Place, stock: Stock) -> Edits:
     if not isinstance(node, t.Number):
         return
     if place.role == "exponent":
-        counted = isinstance(parent := place.parent, t.Pow) and parent.base in stock.sizes
+        counted = isinstance(parent := place.parent, t.Pow) and _divides_by_a_count(place, parent.base, stock)
         near = (node.value + 1, node.value - 1, node.value * 2, node.value / 2)
         for value in (*near, *range(1, _HIGHEST_POWER)):
             edit = replaced(place, number(value), Mistake.EXPONENT, 1.15 if value in near else 1.55)
             yield from [edit._replace(mistake=Mistake.FACTOR) if counted else edit] if value else []
+    elif any(isinstance(outer, t.Call | t.Pow) for outer in place.above):
+        # Under a sine or a high power, solving may not find the number.
+        yield from (replaced(place, number(k), Mistake.FACTOR, 1.65) for k in range(1, 10) if k != node.value)
     for symbol in stock.sizes:
         yield replaced(place, symbol, Mistake.FACTOR, 1.5)
+
+
+def _divides_by_a_count(place: Place, base: t.Node, stock: Stock) -> bool:
+    """1/N for 1/N² is a lost factor 1/N, rather than a slip in a power."""
+    below = any(isinstance(node, t.Div) and step == 1 for node, step in zip(place.above, place.path, strict=True))
+    return below and base in stock.sizes
 
 
 def wrong_factors(place: Place, stock: Stock) -> Edits:
@@ -149,12 +158,14 @@ def wrong_terms(place: Place, stock: Stock) -> Edits:
 def wrong_exponents(place: Place, stock: Stock) -> Edits:
     node = place.node
     if isinstance(node, t.Pow) and node.exponent != neg(t.ONE):
-        yield replaced(place, node.base, Mistake.FACTOR if node.base in stock.sizes else Mistake.EXPONENT, 1.15)
+        yield replaced(
+            place, node.base, Mistake.FACTOR if _divides_by_a_count(place, node.base, stock) else Mistake.EXPONENT, 1.15
+        )
     if isinstance(node, t.Pow | t.Neg) or node in (t.ZERO, t.ONE) or not (shape(node) and node.shape.is_square):
         return
     if (isinstance(place.parent, t.Pow) and place.path[-1] == 0) or isinstance(node, t.Div):
         return
-    number_like = node in stock.sizes or rational(node) is not None
+    number_like = _divides_by_a_count(place, node, stock) or rational(node) is not None
     mistake, extra = (Mistake.FACTOR, 0.5) if number_like else (Mistake.EXPONENT, 0.1 * isinstance(node, t.Mul))
     yield replaced(place, t.Pow(node, t.TWO), mistake, 1.25 + extra)
     yield replaced(place, sqrt(node), mistake, 1.6 + extra)
