@@ -153,6 +153,7 @@ def test_an_asymptote_or_a_contradiction_gives_no_points(given):
         ("", r"\tanh 500x < 1", "equal"),
         ("", r"\sum_{k=1}^{10^{12}} k = 5", "more work"),
         ("", r"\lim_{n \to \infty} \frac1n \sum_{k=1}^n x_k = \mu", "arbitrary"),
+        (r"x \sim \mathrm{Poisson}(2)", "E[x^{3000}] = 1", "more work"),
         ("", r"\int x dx = x", "antiderivative"),
         ("f(x) > 0", r"f(y)^3 > 0", "function"),
         (r"x \sim (\mu, 1); x > 0", r"E[x] > 0", "random"),

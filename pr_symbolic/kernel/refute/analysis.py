@@ -78,6 +78,7 @@ def integral(evaluator: Evaluator, node: t.Integral) -> Quantity:
         kinks = [(part, steps) for part, steps in kinks if part.free.keys() <= node.body.free.keys()]
 
     def branch(x: Quantity) -> object:
+        evaluator.meter.spend(10)
         return branches([(evaluator.at(part, node.variable, x), steps) for part, steps in kinks])
 
     return integrate(

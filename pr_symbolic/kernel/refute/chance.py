@@ -222,7 +222,9 @@ class _Trial:
         # The parameters of a variable can only involve earlier ones, so the latest goes first.
         while monomial and coefficient != 0:
             first = monomial.index(monomial[-1])
-            moment = self.variables[monomial[-1]][1].moment(len(monomial) - first)
+            order = len(monomial) - first
+            self._evaluator.meter.spend(order * order // 2)
+            moment = self.variables[monomial[-1]][1].moment(order)
             monomial = monomial[:first]
             if type(moment) is Polynomial and moment.level == self.level:
                 return self.mean(moment * Polynomial(self.level, {monomial: coefficient}, self._evaluator.meter))

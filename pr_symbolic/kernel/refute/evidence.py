@@ -41,7 +41,7 @@ def _scalar(x: Quantity, digits: int) -> Scalar:
     if is_exact(x) and fmpq(x).height_bits() <= _READABLE_BITS + 4 * (digits - _DIGITS):
         return fraction(x)
     if not is_nonzero(x):
-        return Fraction(0)
+        return Fraction(0) if abs(x) < 1e-9 else f"0 ± {_rounded(abs(x).upper(), 2)}"
     if type(x) is arb and not x.is_finite():
         return "∞" if x > 0 else "-∞"
     mantissa, mark, exponent = _rounded(x, digits).partition("e")

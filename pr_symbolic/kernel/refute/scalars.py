@@ -240,15 +240,20 @@ def _binomial(top: Quantity, bottom: Quantity) -> Quantity:
         k = min(k, whole(top) - k)
     if k > _EXACT_FACTORIAL:
         return _factorial(top) * reciprocal(_factorial(k) * _factorial(top - k))
-    return math.prod(top - j for j in range(k)) * fmpq(1, math.factorial(k)) if k >= 0 else 0
+    product: Quantity = int(k >= 0)
+    for j in range(k):
+        product = bounded(product * (top - j) * fmpq(1, j + 1))
+    return product
 
 
 def floor(x: Quantity) -> int:
     value = plain(x)
-    below = math.floor(fraction(value))
-    if sign(x - below) < 0 or not value < below + 1:
+    if type(value) is not arb:
+        below = value.numerator // value.denominator
+    elif not abs(value) < 1 << PRECISE or (below := value.floor().unique_fmpz()) is None:
         raise Unknown
-    return below
+    sign(x - below)  # a derivative is undefined at the step
+    return int(below)
 
 
 def _ceiling(x: Quantity) -> int:
