@@ -47,7 +47,8 @@ def bayes_gaussian_mean(d: pr.Derivation) -> None:
     many = d.start(r"\lim_{N \to \infty} q").take_limits("The weight vanishes as the samples grow in number.")
     vague = d.start(r"\lim_{\sigma_0 \to \infty} q").take_limits("It also vanishes as the prior widens.")
     d.mistake(
-        r"The sample mean $m$ is unbiased at every $N$. What needs a large $N$ is for $\mu_\theta$ to be near it."
+        "The sample mean $m$ is often said to be unbiased once $N$ is large. It is unbiased at every $N$."
+        r" What needs a large $N$ is for $\mu_\theta$ to be near $m$."
     )
 
     d.result(posterior, mean, variance, label="The posterior")

@@ -54,9 +54,10 @@ def fisher(d: pr.Derivation) -> None:
     score = d.define(r"f(x) := {w^*}^T x + w_0", "Class $C_1$ wins where this is positive.").unfold("w_0")
     score = score.factor_out("{w^*}^T").unfold("w^*")
     d.mistake(
-        "This threshold is not part of Fisher's optimum. It moves towards the larger class, and MAP's moves away."
+        "This threshold is often taken for part of Fisher's optimum, but $J$ does not contain it."
+        " It moves towards the larger class, the opposite way to the MAP threshold."
     )
-    d.mistake("Summed covariances are not summed scatters: for classes of unequal size they give another direction.")
+    d.mistake("Some notes add the class covariances to get $S_w$. If $N_1 \\ne N_2$, that gives another direction.")
 
     d.result(eigen, direction, label="Fisher's direction")
     d.result(peak, label="The largest value of the criterion")

@@ -32,7 +32,10 @@ def svm_kkt(d: pr.Derivation) -> None:
     )
     w = d.stationary(lagrangian, "w", "Fourth, $L$ is stationary in $w$.").solve("w")
     balance = d.stationary(lagrangian, "w_0", "It is stationary in $w_0$ too.")
-    d.mistake(r"The constraint is written $g \ge 0$, so the Lagrangian is $f - \alpha g$. A plus sign needs $g \le 0$.")
+    d.mistake(
+        r"The Lagrangian is often written $f + \alpha g$ with $\alpha \ge 0$. That needs the constraint $g \le 0$."
+        r" Here it is $g \ge 0$, so the sign is minus. Also, a sample on the margin can still have $\alpha_n = 0$."
+    )
 
     d.heading("The dual")
     dual = (

@@ -75,7 +75,11 @@ class Derivation:
         return self.reader.read(formula) if isinstance(formula, str) else formula
 
     def symbol(self, formula: Formula) -> Symbol:
-        node = self.read(formula)
+        """A variable, a function, or the classes, which are sets and so cannot be read as a formula."""
+        classes = {
+            to_latex(each.symbol): each.symbol for each in self.givens.declarations.values() if each.domain == "classes"
+        }
+        node = classes[formula] if isinstance(formula, str) and formula in classes else self.read(formula)
         symbol = node.function if isinstance(node, Apply) else node
         if not isinstance(symbol, Symbol):
             raise Unsupported(f"{to_latex(node)} is not a symbol")

@@ -58,6 +58,23 @@ class _Entries(sympy.FunctionMatrix):  # type: ignore[misc]
         return self.as_explicit().applyfunc(lambda entry: entry.doit(**hints)) if known else self
 
 
+class _WithSizes:
+    """SymPy substitutes into a sum or a product only for its free symbols, among which it does not count sizes."""
+
+    @property
+    def free_symbols(self: Expr) -> set[Expr]:
+        sizes = {size for matrix in self.atoms(sympy.MatrixSymbol) for size in sympy.Tuple(*matrix.shape).free_symbols}
+        return sizes.union(sympy.Sum(*self.args).free_symbols)
+
+
+class _Sum(_WithSizes, sympy.Sum):  # type: ignore[misc]
+    pass
+
+
+class _Product(_WithSizes, sympy.Product):  # type: ignore[misc]
+    pass
+
+
 class _Translation:
     def __init__(self, root: n.Node) -> None:
         parts = list(root.walk())
@@ -170,14 +187,15 @@ class _Translation:
         limits = (self(fold.index), self(fold.lower), self(fold.upper))
         where = sympy.true if fold.where is None else self(fold.where)
         body = self(fold.body)
+        add, multiply = (_Sum, _Product) if body.has(sympy.MatrixSymbol) else (sympy.Sum, sympy.Product)
         if fold.operator == "prod":
-            return sympy.Product(sympy.Piecewise((body, where), (1, True)), limits)
+            return multiply(sympy.Piecewise((body, where), (1, True)), limits)
         if fold.operator != "sum":
             return sympy.Function(fold.operator)(sympy.Lambda(limits[0], sympy.Piecewise((body, where))), *limits[1:])
 
         def entry(row: Expr, column: Expr) -> Expr:
             value = body if fold.is_scalar else MatrixElement(body, row, column)
-            return sympy.Sum(sympy.Piecewise((value, where), (0, True)), limits)
+            return add(sympy.Piecewise((value, where), (0, True)), limits)
 
         return self._entries(fold.shape, entry)
 

@@ -107,3 +107,8 @@ def test_the_slope_in_sympy_gives_the_right_number(derive):
     values = {sympy.IndexedBase(name)[k + 1]: data[k] for name, data in (("x", x), ("y", y)) for k in range(4)}
     values |= {sympy.Symbol("xbar"): x.mean(), sympy.Symbol("ybar"): y.mean()}
     assert float(slope.subs(values)) == pytest.approx(linregress(x, y).slope)
+
+
+def test_fisher_s_labels_are_the_classes(derive):
+    export = next(export for export in derive("fisher").exports if export.name == "fisher_direction")
+    assert export.givens.domain(dict(export.arguments)["labels"].key) == "classes"

@@ -29,6 +29,8 @@ DERIVATIVES = [
     ("u^T v", "w", "0"),
     ("tr(A W B)", "W", "A^T B^T"),
     ("tr(W^T S W)", "W", "2 S W"),
+    ("u^T S v", "S", "u v^T"),
+    ("(S u)^T v", "S", "v u^T"),
     (r"\ln|S|", "S", "S^{-1}"),
     (r"\det W", "W", r"\det(W) (W^T)^{-1}"),
     ("u^T W^{-1} v", "W", "-(W^T)^{-1} u v^T (W^T)^{-1}"),

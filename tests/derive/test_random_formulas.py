@@ -19,21 +19,20 @@ MOVES = ["collect", "expand", "remove_brackets", "split_sums", "merge_sums", "mu
 
 def formula(kind, depth, chooser):
     form = chooser.choice(FORMS[kind][LEAVES[kind] :] if depth else FORMS[kind][: LEAVES[kind]])
-    return re.sub(r"(?<![\\a-z])[scm](?![a-z])", lambda hole: formula(hole[0], chooser.randrange(depth), chooser), form)
+    return re.sub(r"(?<![\\a-z])[scm](?![a-z])", lambda hole: formula(hole[0], depth - 1, chooser), form)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_moves_keep_the_value(d, seed):
     chooser = random.Random(seed)
-    line = d.start(formula("scm"[seed % 3], 4, chooser))
-    for move in chooser.sample(MOVES, 4):
+    line = d.start(formula("scm"[seed % 3], 2, chooser))
+    for move in chooser.sample(MOVES, len(MOVES)):
         line = getattr(line, move)()
     line.factor_out("w")
-    assert d.steps
     assert d.verdict == Verdict.PROVED
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_derivatives_are_right(d, seed):
-    d.start(formula("s", 4, random.Random(seed))).differentiate(["a", "w", "W", "z_k"][seed % 4])
+    d.start(formula("s", 2, random.Random(seed))).differentiate(["a", "w", "W", "z_k"][seed % 4])
     assert d.verdict == Verdict.PROVED

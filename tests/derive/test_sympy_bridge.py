@@ -32,6 +32,7 @@ def evaluated(expression):
         (r"\|u - v\| + \|u\|_1 + A_{21}", np.linalg.norm(u - v) + 3 + 3),
         (r"\sum_{i=1}^N x_i^2 + x_1", x @ x + 2),
         (r"\prod_{i=1}^N x_i", -10),
+        (r"\prod_{i=1}^N u^T z_i + \sum_{i=1}^N x_i u^T v", np.prod(z @ u) + x.sum() * (u @ v)),
         (r"\sum_{i=1}^N x_i z_i", x @ z),
         (r"\det\left(\sum_{i=1}^N z_i z_i^T\right)", np.linalg.det(z.T @ z)),
         (r"u^T \left(\sum_{i=1}^N A\right)^{-1} v", u @ np.linalg.solve(3 * A, v)),

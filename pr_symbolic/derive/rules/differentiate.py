@@ -66,7 +66,6 @@ class Differentiated(NamedTuple):
 
 def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
     """The gradient of a scalar, which has the shape of the variable, or the Jacobian of a column."""
-    node = tidy(node, facts)
     if not node.is_scalar:
         return _jacobian(node, facts, variable)
     if not isinstance(variable, n.Symbol | n.Entry):
@@ -76,7 +75,7 @@ def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiate
             raise Unsupported("a derivative by a matrix expression needs a name for that expression")
         return Differentiated(total(term * Term.of(bottom.value) ** -1 for term in terms_in(top.value)), top.laws)
     work = _Differentiation(facts, variable)
-    return Differentiated(collect(total(work.gradient(node)), facts), tuple(work.laws))
+    return Differentiated(collect(total(work.gradient(tidy(node, work.moving))), facts), tuple(work.laws))
 
 
 def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
@@ -101,6 +100,8 @@ def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
 class _Differentiation:
     def __init__(self, facts: Facts, variable: n.Symbol | n.Entry) -> None:
         self.facts, self.variable, self.symbol = facts, variable, differentiated(variable)
+        # While a symmetric variable moves, it is no longer its own transpose.
+        self.moving = facts.without_symmetry(self.symbol)
         self.laws: dict[str, None] = {}
 
     def moves(self, node: n.Node) -> bool:
@@ -114,7 +115,7 @@ class _Differentiation:
         if not self.moves(node):
             return []
         if (meaning := self.facts.meaning(node)) is not None and node != self.symbol:
-            return self._pull(tidy(meaning, self.facts), adjoint)
+            return self._pull(tidy(meaning, self.moving), adjoint)
         match node:
             case n.Symbol():
                 return self._variable(node, adjoint)
@@ -253,7 +254,7 @@ class _Differentiation:
                 scale = adjoint * Term.of(call) if call.name == "det" else adjoint
                 return self._pull(matrix, scale * Term.of(transposed(inverted((matrix,)), self.facts)))
             case n.Call("log") if operand.is_scalar and any(_is_exponential(b) for b, _ in Term.of(operand).scalars):
-                if (split := expand_logs(write_densities(call, self.facts), self.facts)) != call:
+                if (split := expand_logs(write_densities(call, self.moving), self.moving)) != call:
                     self._note("logarithm")
                     return self._pull(split, adjoint)
             case n.Call("tr" | "det") if operand.is_scalar:
@@ -266,7 +267,7 @@ class _Differentiation:
             case n.Call("norm1"):
                 return self._pull(operand, adjoint * Term.of(build.call("sign", operand)))
             case n.Call("dot", (left, right)):
-                return self._pull(inner(left, right, self.facts), adjoint)
+                return self._pull(inner(left, right, self.moving), adjoint)
             case n.Call("hadamard", (left, right)):
                 return self._pull(left, _entrywise(adjoint, right)) + self._pull(right, _entrywise(adjoint, left))
             case n.Call("diag"):
@@ -274,7 +275,7 @@ class _Differentiation:
             case n.Call("logbase", (x, base)):
                 return self._pull(n.Div(build.call("log", x), build.call("log", base)), adjoint)
             case n.Call("normal"):
-                return self._pull(write_densities(call, self.facts), adjoint)
+                return self._pull(write_densities(call, self.moving), adjoint)
         if SIGNATURES[call.name].rule != "entrywise":
             raise Unsupported(f"there is no rule for the derivative of {call.name}")
         self._note("chain", not isinstance(operand, n.Symbol))

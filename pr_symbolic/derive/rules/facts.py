@@ -42,6 +42,14 @@ class Facts:
             case n.OneOf(n.Symbol() as symbol, options) if set(map(build.rational, options)) <= {-1, 1}:
                 self._signs.add(symbol.key)
 
+    def without_symmetry(self, symbol: n.Symbol) -> Facts:
+        """The same facts, but with no reason to take this matrix for its transpose."""
+        if not self.is_symmetric(symbol):
+            return self
+        other = Facts(self.givens)
+        other._symmetric.remove(symbol.key)
+        return other
+
     def is_symmetric(self, symbol: n.Symbol) -> bool:
         return symbol.key in self._symmetric
 
