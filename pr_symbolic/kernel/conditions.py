@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from .. import tree as t
-from ..tree.build import call, power, rational, sub
+from ..tree.build import add, call, power, rational, sub
 from ..tree.scope import differentiated
 
 
@@ -28,6 +28,15 @@ def conditions(node: t.Node, integers: Collection[t.Key]) -> list[Condition]:
     """Inner ones come first, and each is given once."""
     found = dict.fromkeys(_walk(node, frozenset(integers), frozenset(), set()))
     return [condition for condition in found if not _evident(condition.statement)]
+
+
+def forward_ranges(node: t.Node) -> list[t.Node]:
+    """To write a range such as m to n is to assume that it does not run backwards, though it may be empty."""
+    folds = [part for part in node.walk() if isinstance(part, t.Fold) and part.upper != t.Constant("infinity")]
+    doubtful = [fold for fold in folds if fold.lower not in (t.ZERO, t.ONE) or not isinstance(fold.upper, t.Symbol)]
+    bound = {fold.index.key for fold in folds}
+    needed = (t.Relation("<=", fold.lower, add(fold.upper, t.ONE)) for fold in doubtful)
+    return [statement for statement in dict.fromkeys(needed) if statement.free and bound.isdisjoint(statement.free)]
 
 
 def _evident(statement: t.Node) -> bool:

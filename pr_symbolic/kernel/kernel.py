@@ -9,7 +9,7 @@ from .. import tree as t
 from ..tree.build import parts_of
 from ..tree.unfold import Unfolder
 from .closed_forms import closed_form, is_analytic
-from .conditions import Condition
+from .conditions import Condition, forward_ranges
 from .conventions import other_readings
 from .loose import is_loose, judge_loosely
 from .prove import Prover
@@ -93,7 +93,7 @@ class Kernel:
             if not is_loose(claim):
                 core = self.unfold(claim)
                 _ = core.shape
-                return self._judge(core, explain)
+                return self._in_ranges(core, explain)
             if len(parts := parts_of(claim)) == 1:
                 return judge_loosely(self, claim)
             return combined([self.judge(part, explain) for part in parts])
@@ -103,6 +103,13 @@ class Kernel:
             return Judgement(Verdict.UNDECIDED, reason=str(error))
         except RecursionError:
             return Judgement(Verdict.UNDECIDED, reason="with its definitions written out, it nests too deeply")
+
+    def _in_ranges(self, claim: t.Node, explain: bool) -> Judgement:
+        ranges = tuple(each for each in forward_ranges(claim) if not self.prover.implied(Condition(each)))
+        if not ranges:
+            return self._judge(claim, explain)
+        judgement = self.assuming(*map(t.Premise, ranges))._judge(claim, explain)
+        return combined([judgement, Judgement(Verdict.PROVED, ranges)])
 
     def _judge(self, claim: t.Node, explain: bool) -> Judgement:
         found = self.refuter.search(claim)

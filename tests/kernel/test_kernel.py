@@ -46,6 +46,8 @@ def test_near_misses_are_refuted(givens, claim):
         (["x > 1"], r"\frac{x}{x} = 1", []),
         ([], r"\ln(ab) = \ln a + \ln b", ["a b > 0", "a > 0", "b > 0"]),
         ([], r"\frac{d}{dx}|x| = \frac{x}{|x|}", [r"x \ne 0"]),
+        ([], r"\sum_{i=m}^n 1 = n - m + 1", [r"m \le n + 1"]),
+        ([], r"\sum_{i=1}^N a_i = \sum_{i=1}^M a_i + \sum_{i=M+1}^N a_i", [r"M + 1 \le N + 1"]),
         ([], r"x^a x^b = x^{a + b}", ["x > 0"]),
         ([SQUARES], r"A A^{-1} = I", [r"\det(A) \ne 0"]),
         ([*DESIGN, "G := X^T X"], r"G G^{-1} w = w", [r"\det(G) \ne 0"]),

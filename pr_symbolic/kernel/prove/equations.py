@@ -60,6 +60,8 @@ class Equations:
         others = [other for form in forms for other in equivalents(self.algebra, form)]
         others += self._uninverted(top)
         others += (each for matrix in self.known.invertible for each in self._products(matrix, top))
+        nonzero = (poly for poly, sign in self.algebra.stated if sign in Sign.NONZERO and len(poly) > 1)
+        others += (top * each for each in nonzero if self.zeros and not self.ring.variables(each))
         if any(self._in_ideal(numerator(self.simplified(other)), self.zeros) for other in others):
             return True
         return self._in_ideal(top, self.zeros, inserting=True)

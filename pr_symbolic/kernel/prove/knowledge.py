@@ -137,7 +137,7 @@ def hypotheses(lower: Lowering) -> Hypotheses:
 def _read(lower: Lowering, statement: t.Node, known: Hypotheses) -> None:
     match statement:
         case t.Relation("=") | t.Member():
-            for equation in (statement, *_rotations(statement)):
+            for equation in (statement, *_inverse_laws(statement)):
                 known.equations.extend(poly for poly, _ in cases(lower, equation)[0] if poly)
         case t.Or() | t.OneOf():
             alternatives = cases(lower, statement)
@@ -160,12 +160,13 @@ def _partitions(givens: t.Givens) -> Iterator[tuple[tuple[t.Symbol, ...], t.Node
             yield (_SAMPLE,), t.Relation("=", count, t.ONE)
 
 
-def _rotations(equation: t.Node) -> Iterator[t.Node]:
-    """If square matrices multiply to I, then so they do in any rotation, and each is the inverse of the rest."""
+def _inverse_laws(equation: t.Node) -> Iterator[t.Node]:
+    """If square matrices multiply to I, so they do in any rotation, and each is the inverse of the rest."""
     match equation:
         case t.Relation("=", matrices, t.Identity() as identity) | t.Relation("=", t.Identity() as identity, matrices):
             if (parts := square_factors(matrices)) and not parts[0]:
                 chain = parts[1]
+                yield t.Relation("=", call("det", matrices), t.ONE)
                 for k, first in enumerate(chain):
                     rest = (*chain[k + 1 :], *chain[:k])
                     yield t.Relation("=", mul(first, *rest), identity)
