@@ -15,7 +15,7 @@ _COLUMNS = re.compile(r"\s*(?:\[[tbc]\])?(?:\s*\{[\dlcrLCR| ]+\})?")
 _FILLER = (
     r"(?:[\s&~]|\\[,;:! ]|\\(?:q?quad|nonumber|notag|displaystyle)\b|\\(?:label|tag|[hv]space|phantom)\*?\{[^{}]*\})"
 )
-_RELATION = (
+RELATION = (
     r"[=<>≤≥≠≈∝⇒⇔]|\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|propto|equiv|sim|simeq|in|triangleq|coloneqq|succ|succeq"
     r"|(?:[Ll]ong)?(?:[Ll]eft|[Rr]ight|[Ll]eftright)arrow|implies|iff|therefore)(?![A-Za-z])"
 )
@@ -68,7 +68,7 @@ def _only_aligns(token: re.Match[str], text: str) -> bool:
     before = text[max(0, token.start() - 40) : token.start()]
     if token["begin"] == "array":
         rest = text[token.end() : token.end() + 2000].partition(r"\end")[0]
-        return bool(re.fullmatch(r"\s*(?:\\begin\{\w+\*?\}\s*)?", before) and re.search(_RELATION, rest))
+        return bool(re.fullmatch(r"\s*(?:\\begin\{\w+\*?\}\s*)?", before) and re.search(RELATION, rest))
     return bool(re.fullmatch(_ALIGNMENTS, token["begin"] or "")) and not re.search(
         r"(?:\\\{|\\lbrace|[(\[])\s*$", before
     )
@@ -79,12 +79,12 @@ def _bare(row: str) -> str:
 
 
 def _carries_on(above: str, row: str, open_brackets: int) -> bool:
-    if re.match(_RELATION, row):
+    if re.match(RELATION, row):
         return False
-    if re.search(rf"(?:(?<!\^)(?:{_OPERATOR})|{_RELATION})$", above[-30:]):
+    if re.search(rf"(?:(?<!\^)(?:{_OPERATOR})|{RELATION})$", above[-30:]):
         return True
     outside = re.sub(r"[_^]\s*\{[^{}]*\}", "", row)
-    if re.search(_RELATION, outside):
+    if re.search(RELATION, outside):
         return bool(re.match(rf"(?![-−])(?:{_OPERATOR}|\\left\s*\.)", row))
     return open_brackets > 0 or bool(re.match(rf"{_OPERATOR}|\\left\s*\.", row))
 

@@ -1,0 +1,92 @@
+"""Makes abstract notation something that the kernel can judge: a stated value, or an unknown function."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ... import tree as t
+from ...tree.scope import all_keys, differentiated, fresh
+
+_EXTREMUM = r"\\(?:arg\\)?(?:max|min|sup|inf)"
+_FUNCTION_LIKE = r"#0[(^']|\\Pr|\\operatorname|\\mathcal\{N\}|\\mathbb\{E\}"
+
+
+def is_abstract(node: t.Node, givens: t.Givens) -> bool:
+    """Whether the node itself names a quantity that nothing gives a formula for."""
+    match node:
+        case t.Opaque() | t.Expectation() | t.Call("var" | "cov"):
+            return True
+        case t.Apply(function):
+            return function.key not in givens.definitions
+        case t.Derivative(t.Symbol() as body, variable):
+            return body.key not in givens.definitions and body.key != differentiated(variable).key
+    return False
+
+
+def with_stated_values(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Givens]:
+    """A premise such as `E[X] = \\mu` is used by writing its value in."""
+    values: dict[t.Node, t.Node] = {}
+    kept: list[t.Premise] = []
+    for premise in givens.premises:
+        sides = premise.statement.children if getattr(premise.statement, "operator", "") == "=" else ()
+        pairs = zip(sides, reversed(sides), strict=True)
+        named = [(one, other) for one, other in pairs if any(is_abstract(part, givens) for part in one.walk())]
+        usable = [(one, other) for one, other in named if one in claim.walk() and one not in other.walk()]
+        values.update(usable[:1])
+        kept += [] if usable else [premise]
+
+    def written(node: t.Node) -> t.Node:
+        return values[node].map(unplaced).replace(span=node.span) if node in values else node.map(written)
+
+    return (written(claim), givens.with_premises(*kept)) if values else (claim, givens)
+
+
+def unplaced(node: t.Node) -> t.Node:
+    return node.map(unplaced).replace(span=None)
+
+
+def peeled(claim: t.Node) -> t.Node:
+    """Two extrema over the same variable are equal if what they optimise is."""
+    match claim:
+        case t.Relation("=", t.Opaque(a, (left, *over)), t.Opaque(b, (right, *other))):
+            if a == b and over == other and re.match(_EXTREMUM, a):
+                return peeled(claim.replace(left=left, right=right))
+    return claim
+
+
+def same_optimum(claim: t.Node) -> list[t.Node]:
+    """Statements, each of which makes two arg-extrema equal: the objectives differ by a constant, a sign or a logarithm."""
+    match claim:
+        case t.Relation("=", t.Opaque(a, (left, t.Symbol() as variable)), t.Opaque(b, (right, other))) if variable == other:
+            if a.startswith(r"\arg") and b.startswith(r"\arg"):
+                right = right if a == b else t.Neg(right)
+                pairs = [(left, right), (t.Call("log", (left,)), right)]
+                return [t.Relation("=", *(t.Derivative(side, variable, style="partial-operator") for side in pair)) for pair in pairs]
+    return []
+
+
+def as_functions(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Givens]:
+    """Notation such as `p(x \\mid y)` becomes an unknown function. What holds for every function holds for it."""
+    taken = all_keys(claim, *(premise.statement for premise in givens.premises)) | givens.definitions.keys()
+    functions: dict[tuple[str, str, t.Shape], t.Symbol] = {}
+
+    def function(node: t.Node) -> t.Node:
+        node = node.map(function)
+        if not (isinstance(node, t.Opaque) and re.match(_FUNCTION_LIKE, node.template) and node.arguments):
+            return node
+        head, arguments = t.Symbol("p"), node.arguments
+        if node.template.startswith("#0") and isinstance(arguments[0], t.Symbol):
+            head, arguments = t.Symbol(arguments[0].name), (*arguments[0].indices, *arguments[1:])
+        key = node.template, head.name, node.declared
+        if key not in functions:
+            functions[key] = fresh(head, taken).replace(declared=node.declared)
+            taken.add(functions[key].key)
+        return t.Apply(functions[key], arguments, span=node.span, style="opaque") if arguments else functions[key]
+
+    def changed(given: t.Given) -> t.Given:
+        if isinstance(given, t.Premise):
+            return replace(given, statement=function(given.statement))
+        return replace(given, body=function(given.body)) if isinstance(given, t.Definition) else given
+
+    return function(claim), t.Givens(tuple(map(changed, givens)))

@@ -1,0 +1,121 @@
+"""What the field takes for granted about a letter, and what an author may have had in mind without saying so."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ... import tree as t
+from ...notation.text import to_text
+from ...tree.build import call, mul, neg, transpose
+
+_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:S_.+|\\Lambda.*)"
+_SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCKHPQMLV]|\\Omega).*"
+
+
+class Supposition(NamedTuple):
+    givens: tuple[t.Given, ...]
+    words: str
+
+
+def _general(symbol: t.Symbol) -> t.Symbol:
+    letters = tuple(map(t.Symbol, "ijkl"[: len(symbol.indices)]))
+    return symbol.replace(indices=letters, span=None)
+
+
+def _every(symbol: t.Symbol, *statements: t.Node) -> tuple[t.Given, ...]:
+    every = tuple(index for index in symbol.indices if isinstance(index, t.Symbol))
+    return tuple(t.Premise(statement, every) for statement in statements)
+
+
+def _symbols(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
+    """The free variables, without functions, sizes and whatever is defined."""
+    parts = [part for node in nodes for part in node.walk()]
+    functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
+    own = {each.key for definition in givens.definitions.values() for each in definition.parameters}
+    free = {key: symbol for node in nodes for key, symbol in node.free.items()}
+    kept = (key for key in free if key not in functions and key not in givens.definitions and givens.domain(key) == "real")
+    return [_general(free[key]) for key in kept if key not in own or key in nodes[0].free]
+
+
+def conventions(claim: t.Node, givens: t.Givens) -> Iterator[Supposition]:
+    """Σ is a covariance, σ is positive, a bar is a mean, and `a_{ij}` is an entry of `A`."""
+    nodes = [claim, *(d.body for d in givens.definitions.values()), *(p.statement for p in givens.premises)]
+    symbols = _symbols(nodes, givens)
+    for symbol in symbols:
+        name = to_text(symbol)
+        if r"\Sigma" in symbol.name and symbol.shape.is_square:
+            order = t.Relation(">" if symbol.is_scalar else "succ", symbol, t.ZERO)
+            yield Supposition(_every(symbol, order), f"{name} is a covariance")
+        elif r"\sigma" in symbol.name and symbol.is_scalar and len(symbol.indices) < 2:
+            yield Supposition(_every(symbol, t.Relation(">", symbol, t.ZERO)), f"{name} > 0")
+        elif re.fullmatch(_SYMMETRIC, symbol.name) and _is_square(symbol):
+            yield _symmetric(symbol)
+        elif mean := _mean(symbol, nodes):
+            yield Supposition((mean,), f"{name} is the mean")
+        elif entry := _entry(symbol, symbols):
+            yield Supposition((entry,), f"{name} is an entry of {to_text(entry.body.children[0])}")
+
+
+def _is_square(symbol: t.Symbol) -> bool:
+    return symbol.shape.is_square and not symbol.is_scalar
+
+
+def _symmetric(matrix: t.Symbol) -> Supposition:
+    return Supposition(_every(matrix, t.Relation("=", matrix, t.Transpose(matrix))), f"{to_text(matrix)} is symmetric")
+
+
+def _sums_over(key: t.Key, nodes: list[t.Node]) -> Iterator[tuple[t.Fold, t.Symbol]]:
+    for fold in (part for node in nodes for part in node.walk() if isinstance(part, t.Fold)):
+        member = fold.body.free.get(key)
+        if member and member.indices == (fold.index,) and fold.lower == t.ONE and fold.where is None:
+            yield fold.replace(operator="sum", body=member), member
+
+
+def _mean(symbol: t.Symbol, nodes: list[t.Node]) -> t.Definition | None:
+    barred = re.fullmatch(r"\\bar\{(.*)\}", symbol.name)
+    for total, member in _sums_over((barred[1], 1), nodes) if barred and not symbol.indices else ():
+        if member.shape == symbol.shape:
+            return t.Definition(symbol, t.Div(total, total.upper))
+    return None
+
+
+def _entry(symbol: t.Symbol, symbols: list[t.Symbol]) -> t.Definition | None:
+    wholes = (each for each in symbols if each.key == (symbol.name.upper(), 0) and t.ONE not in each.shape)
+    whole = next(wholes, None) if len(symbol.indices) == 2 and symbol.is_scalar else None
+    return whole and t.Definition(symbol, t.Entry(whole, symbol.indices))
+
+
+def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Supposition]:
+    """Conditions that are too common to be stated every time. `claim` is unfolded, and `written` is not."""
+    symbols = _symbols([claim], givens)
+    transposed = {part.operand.key for part in written.walk() if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)}
+    square = [each for each in symbols if _is_square(each)]
+    likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
+    if likely:
+        yield _all(map(_symmetric, likely))
+    for symbol in symbols:
+        name = to_text(symbol)
+        if symbol.is_scalar and symbol.name in ("y", "t", "z", "r", "x") and (symbol.indices or symbol.name == "y"):
+            for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name in "xzr" :]:
+                yield Supposition(_every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}")
+        for total, _ in list(_sums_over(symbol.key, [claim]))[:1]:
+            for value in (t.ONE, t.ZERO)[not symbol.is_scalar :]:
+                yield Supposition((t.Premise(t.Relation("=", total, value)),), f"the {name} sum to {to_text(value)}")
+        if t.ONE not in symbol.shape and symbol.key in transposed:
+            gram = t.Relation("=", mul(transpose(symbol), symbol), t.Identity(symbol.shape.columns))
+            yield Supposition(_every(symbol, gram), f"{name} has orthonormal columns")
+        if symbol.shape.is_vector and not symbol.indices:
+            yield Supposition(_every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector")
+    if scalars := [each for each in symbols if each.is_scalar]:
+        names = ", ".join(map(to_text, scalars))
+        positive = [given for each in scalars for given in _every(each, t.Relation(">", each, t.ZERO))]
+        yield Supposition(tuple(positive), f"{names} > 0")
+        small = [given for each in scalars for given in _every(each, t.Relation("<", each, t.ONE))]
+        yield Supposition((*positive, *small), f"0 < {names} < 1")
+
+
+def _all(suppositions: Iterator[Supposition]) -> Supposition:
+    listed = list(suppositions)
+    return Supposition(tuple(g for each in listed for g in each.givens), " and ".join(each.words for each in listed))

@@ -1,0 +1,84 @@
+"""What the words around a formula say about it, in English and Chinese."""
+
+import re
+
+from .chains import Chain
+
+_SUPPOSING = (
+    r"\b(?:let(?!'s| us)|where|set(?:ting)?|defin(?:e[sd]?|ing)|denot\w+|suppos\w+|assum\w+|given|if|iff|when(?:ever)?|unless|such that"
+    r"|s\.t\.|subject to|satisf\w+|constrain\w*|conditions?|requir\w+|solv\w+|solutions? (?:of|to)|roots?|equat(?:e|ing)"
+    r"|choos\w+|model(?:l?ed)?|updat\w+|called|provided|means|property|want|need|find)\b"
+    r"|令|设|其中|定义|记[为作]?|假[设定如]|已知|给定|如果|若|当|满足|使得|约束|条件|求解|解方程|方程|更新|称|取"
+)
+_CONCLUDING = (
+    r"\b(?:so|thus|hence|therefore|then|gives?|yields?|get|obtain|becomes|have|implies|follows|i\.e\.|that is|or"
+    r"|equivalently|simplif\w+|expand\w*|rearrang\w+|leads to)\b|得|即|则|故|所以|因此|于是|从而|那么|有|化简|展开|整理"
+)
+_DOUBTING = (
+    r"\b(?:not|never|cannot|n't|false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|guess|naively|whether"
+    r"|disprove|contradiction|typo|pitfall|misconception)\b|n't\b|不成立|不一定|不等|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
+)
+_ZEROING = r"\bto (?:zero|0)\b|\bequal(?:s| to)? (?:zero|0)\b|\bvanish|\bstationary|\bcritical|[为于] ?[0零]"
+_END = r"[.!?;](?:\s|$)|[。！？；]|\n\s*\n"
+_STRUCTURES = {
+    "positive semidefinite": r"semi-? ?definite|\bPSD\b|半正定",
+    "positive definite": r"positive[- ]definite|(?<!半)正定",
+    "symmetric": r"(?<![-a])symmetric|covariance matri|(?<![非反])对称|协方差矩?阵",
+    "orthogonal": r"ortho(?:gonal|normal)|正交",
+    "diagonal": r"diagonal matri|(?:is|be) diagonal|对角矩?阵",
+    "idempotent": r"idempotent|幂等",
+}
+_KINDS = {"matrix": r"matri(?:x|ces)|矩阵|方阵|[角交称]阵", "row": r"row vectors?|行向量", "vector": r"vectors?|向量", "scalar": r"scalars?|标量|实数"}
+
+
+def sentence_before(text: str) -> str:
+    return str(re.split(_END, text.rstrip().rstrip(":：."))[-1].lower())
+
+
+def sentence_after(text: str) -> str:
+    return str(re.split(_END, text)[0].lower())
+
+
+def _last_cue(chain: Chain) -> str:
+    """In "setting this to zero gives", the cue nearest to the formula decides."""
+    words = sentence_before(chain.lead)
+    cues = re.finditer(f"(?P<suppose>{_SUPPOSING})|(?P<conclude>{_CONCLUDING})", words)
+    return [None, *(cue.lastgroup for cue in cues)][-1] or ""
+
+
+def supposes(chain: Chain) -> bool:
+    """Whether it is put forward as a definition or a premise."""
+    after = re.match(r"\s*(?:时|成立时|的解|的根|,? ?for [a-z]\b|is called|holds only|has (?:the |two |no )?(?:solution|root))", chain.tail)
+    return not chain.arrow and (_last_cue(chain) == "suppose" or bool(after))
+
+
+def concludes(chain: Chain) -> bool:
+    """Whether it is put forward as following from what came before. Rows and displays with no words between are."""
+    silent = chain.formula.display and not re.search(r"\w", chain.lead)
+    return chain.arrow or silent or _last_cue(chain) == "conclude"
+
+
+def doubts(chain: Chain) -> bool:
+    """Whether the author may be quoting it in order to deny it."""
+    return bool(re.search(_DOUBTING, f"{sentence_before(chain.lead)} {sentence_after(chain.tail)[:60]}"))
+
+
+def zeroes(chain: Chain) -> bool:
+    return bool(re.search(_ZEROING, sentence_before(chain.lead)))
+
+
+def description(before: str, after: str) -> str:
+    """The words that say what a lone symbol is: "the symmetric matrix A", or "A is a symmetric matrix"."""
+    ahead = re.match(r"\s*(?:(?:is|are|be|denotes?)\b|均?[为是]|表示)[^,.;:，。；：]{0,60}", after)
+    behind = re.search(rf"(?:[A-Za-z-]+ ){{0,3}}[\u4e00-\u9fff]{{0,4}}(?:{'|'.join(_KINDS.values())})\s*$", before[-80:])
+    words = re.split(r"\b(?:of|and|with|whose|that|in|for|to)\b", ahead[0])[0] if ahead else ""
+    said = f"{behind[0] if behind else ''} {words}"
+    return "" if re.search(r"\b(?:not|non)\b|不|非", said) else said
+
+
+def structures_in(words: str) -> list[str]:
+    return [name for name, pattern in _STRUCTURES.items() if re.search(pattern, words)]
+
+
+def kind_in(words: str) -> str:
+    return next((name for name, pattern in _KINDS.items() if re.search(pattern, words)), "")

@@ -1,0 +1,220 @@
+"""The sensible readings of a statement whose symbols nobody declared, from their fonts, their letters and their use."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ... import tree as t
+from ...notation import Reader
+from ...notation.latex import to_latex
+from ...notation.reading.knowledge import nodes_of
+from .outline import letters_in
+from ...notation.text import to_text
+from .fitting import Fitting, Misfit
+
+KINDS = ("scalar", "vector", "matrix", "row")
+Costs = tuple[float, float, float, float]
+Kinds = tuple[int, ...]
+
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
+_MATRIX_NOTATION = (
+    r"\^\s*\{?\s*(?:\\[a-z]+\s*\{?\s*)?-?(?:T|\\top|\\intercal)(?![a-z])|\^\\tau|[ᵀ⊤‖]|\\\||\|\||\\[lr]?Vert|\\langle|\\det|\b[tT]r(?:ace)?\b"
+    r"|\\(?:mathbf|bold|bm|vec|pmb|textbf)|[A-Z]\)?\s*\^\s*\{\s*-\s*1\s*\}|\\Sigma|[A-Z]'\s*[A-Za-z]|[pb]matrix|\\nabla"
+)
+_LETTER = r"\\(?!hat|bar|tilde|math|dot|check)[A-Za-z]+|(?<![\\A-Za-z])[A-Za-z]+"
+_PRIORS: list[tuple[str, Costs]] = [
+    # The font, the letter, and an underscore if it has indices; then the cost of each kind. The first match counts.
+    (r"bold (?:[A-Z]|\\[A-Z]\w+)_?", (3, 1.2, 0, 3)),
+    (r"bold .*_", (2, 0, 2.5, 1.5)),
+    (r"bold .*", (3, 0, 2.5, 1.5)),
+    (r"(?:[A-Z]|\\[A-Z]\w+)__", (0, 2, 2, 4)),
+    (r"[NJLEZCFT]_?|\w\w+_?", (0, 1.5, 0.6, 4)),
+    (r"Y_?", (0.8, 0, 0.3, 4)),
+    (r"[A-Z]_?|\\[A-Z]\w+_?", (0.9, 0.8, 0, 3)),
+    (r"[xyzwuv]|\\(?:theta|beta|mu|omega)", (0.5, 0, 3, 2)),
+    (r"[xzuv]_|\\mu_", (0.2, 0, 3, 2)),
+    (r".*", (0, 0.6, 3, 2.5)),
+]
+_PLAIN: Costs = (0, 1, 1, 3)
+_OTHERWISE_DECLARED = 1.3
+_SENSIBLE = 0.75
+"""How much dearer than the best a reading may be."""
+_FORCED = 2.4
+"""A reading that goes this far against the fonts and the notation is none."""
+_TRIALS = 40
+_SIZE_LETTERS = ("n", "m", "d", "p", "q", "r", "s", "D", "M", "K", "N", "P", "Q")
+
+
+class Declared(NamedTuple):
+    """What the document says of a symbol. `shape` is known if it gave the sizes."""
+
+    kind: str
+    shape: t.Shape | None = None
+    domain: str = "real"
+
+
+class Reading(NamedTuple):
+    """`reader` knows the shapes and the givens. The `claim` is ill-shaped if no sensible shapes fit."""
+
+    reader: Reader
+    claim: t.Node
+    inferred: tuple[str, ...]
+    is_declared: bool = False
+
+
+def readings(claim: str, givens: Sequence[str], around: Sequence[str], declared: Mapping[t.Key, Declared]) -> Iterator[Reading]:
+    """The likeliest first. `around` are the neighbouring formulas. Raises if the claim cannot be read at all."""
+    return _Search(claim, givens, around, declared).readings()
+
+
+class _Search:
+    def __init__(self, claim: str, givens: Sequence[str], around: Sequence[str], declared: Mapping[t.Key, Declared]) -> None:
+        self.claim, self.givens, self.declared = claim, givens, declared
+        self.base = Reader()
+        self.base.survey(*givens, claim, *around)
+        everything = " ".join([claim, *givens, *around])
+        letters = re.sub(r"\\[A-Za-z]+", " ", everything)
+        self.spare = [t.Symbol(name) for name in (*_SIZE_LETTERS, *(f"n_{k}" for k in range(1, 10))) if name not in letters]
+        self.unknown = t.Symbol("n_0")
+        self.error: t.PrSymbolicError | None = None
+        self.functions: set[t.Key] = set()
+        self.symbols = self._symbols()
+        arrays = re.search(_MATRIX_NOTATION, everything) or any(self._said(s).kind in KINDS[1:] for s in self.symbols)
+        self.costs = [self._costs(symbol, bool(arrays), everything) for symbol in self.symbols]
+
+    def _said(self, symbol: t.Symbol) -> Declared:
+        return self.declared.get(symbol.key, Declared(""))
+
+    def _read(self, shapes: Mapping[t.Symbol, t.Shape]) -> tuple[Reader, t.Node]:
+        reader = self.base.copy()
+        for symbol, shape in shapes.items():
+            if shape != t.SCALAR and symbol.key in self.functions:
+                reader.given(rf"{to_latex(symbol)} : R \to R^{{{to_latex(shape.rows)} \times {to_latex(shape.columns)}}}")
+            elif shape != t.SCALAR or (symbol.raised and symbol.key not in self.functions):
+                reader.adopt(t.Declaration(symbol.replace(declared=shape)))
+        for text in self.givens:
+            reader.given(text)
+        return reader, reader.read(self.claim)
+
+    def _symbols(self) -> list[t.Symbol]:
+        """Those whose kind is open. Some notation cannot be read until it is known, so then the letters are read alone."""
+        reader, nodes = self.base.copy(), list[t.Node]()
+        for text in (*self.givens, self.claim):
+            try:
+                if text is self.claim:
+                    nodes.append(reader.read(text))
+                else:
+                    nodes += (node for given in reader.given(text) for node in nodes_of(given))
+            except t.Unsupported:
+                for letter in letters_in(text):
+                    with suppress(t.PrSymbolicError):
+                        nodes.append(reader.read(letter))
+        parts = [part for node in nodes for part in node.walk()]
+        self.functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
+        heads = {part.arguments[0] for part in parts if isinstance(part, t.Opaque) and part.template.startswith("#0(")}
+        known = reader.givens
+        counted = {key for part in parts if isinstance(part, t.Symbol) for index in part.indices for key in index.free}
+        found: dict[t.Key, t.Symbol] = {}
+        for part in parts:
+            if isinstance(part, t.Symbol) and part.key not in known.definitions and part not in heads:
+                if known.domain(part.key) == "real" and part.key not in counted and (part.style or part.key not in found):
+                    found[part.key] = part.replace(indices=tuple(map(t.Symbol, "ijkl"[: len(part.indices)])), span=None)
+        return list(found.values())
+
+    def _costs(self, symbol: t.Symbol, arrays: bool, everything: str) -> Sequence[float]:
+        letter = re.search(_LETTER, symbol.name)
+        bold, said = symbol.style in _BOLD, self._said(symbol).kind
+        labelled = not bold and re.fullmatch(r"(?:w|\\theta|\\beta|\\omega|\\hat\{\\beta\})_0", symbol.name)
+        word = f"{'bold ' * bold}{letter[0] if letter else ''}{'_' * len(symbol.indices)}"
+        costs: Sequence[float] = next(costs for pattern, costs in _PRIORS if re.fullmatch(pattern, word))
+        if labelled or not arrays or (symbol.key in self.functions and not bold):
+            costs = _PLAIN
+        elif not bold and re.search(rf"\\(?:mathbf|boldsymbol|bm|vec)\s*\{{?\s*\\?[a-z]", everything) and word[0].islower():
+            costs = (0, 0.8, 3, 3)  # An author who sets vectors in bold means a scalar by a plain letter.
+        if said:
+            costs = [0 if kind == said else max(cost, _OTHERWISE_DECLARED) for kind, cost in zip(KINDS, costs, strict=True)]
+        return costs
+
+    def _shapes(self, kinds: Kinds, rigid: bool) -> dict[t.Symbol, t.Shape]:
+        n = self.unknown
+        loose = (t.SCALAR, t.Shape(n, t.ONE), t.Shape(n, n), t.Shape(t.ONE, n))
+        said = [self._said(symbol) for symbol in self.symbols]
+        return {
+            symbol: (rigid and each.kind == KINDS[kind] and each.shape) or loose[kind]
+            for symbol, kind, each in zip(self.symbols, kinds, said, strict=True)
+        }
+
+    def _fit(self, kinds: Kinds, rigid: bool = False) -> Fitting:
+        reader, claim = self._read(self._shapes(kinds, rigid))
+        fitting = Fitting(self.unknown, reader.givens.definitions)
+        for node in (claim, *(premise.statement for premise in reader.givens.premises)):
+            fitting.fit(node)
+        return fitting
+
+    def _ranked(self, start: Kinds) -> list[tuple[float, Kinds, Fitting]]:
+        """A best-first search, which changes only the symbols in a part that does not fit or is odd."""
+        queue, seen, found = [(0.0, start)], {start}, list[tuple[float, Kinds, Fitting]]()
+        for _ in range(_TRIALS):
+            if not queue or (found and queue[0][0] > min(each[0] for each in found) + _SENSIBLE):
+                break
+            _, kinds = heapq.heappop(queue)
+            cost = sum(costs[kind] for costs, kind in zip(self.costs, kinds, strict=True))
+            suspects: list[t.Node] | None = None
+            try:
+                fitting = self._fit(kinds)
+                odd = {node: price for price, node in fitting.oddities}
+                found.append((cost + sum(odd.values()), kinds, fitting))
+                suspects = list(odd)
+            except Misfit as misfit:
+                suspects = [misfit.node]
+            except (t.Unsupported, t.ShapeError) as error:
+                self.error = self.error or error
+            names = {part.name for node in suspects or () for part in node.walk() if isinstance(part, t.Symbol)}
+            everyone = suspects is None or any(each.partition(":=")[1] for each in self.givens if names)
+            for at, symbol in enumerate(self.symbols):
+                for kind, price in enumerate(self.costs[at]):
+                    other = (*kinds[:at], kind, *kinds[at + 1 :])
+                    if (everyone or symbol.name in names) and other not in seen and price < _FORCED:
+                        seen.add(other)
+                        heapq.heappush(queue, (cost - self.costs[at][kinds[at]] + price, other))
+        return sorted(found, key=lambda each: each[:2])
+
+    def readings(self) -> Iterator[Reading]:
+        start = tuple(min(range(len(KINDS)), key=costs.__getitem__) for costs in self.costs)
+        ranked = [each for each in self._ranked(start) if all(price < _FORCED for price, _ in each[2].oddities)]
+        if not ranked:
+            if self.error:
+                raise self.error
+            yield self._sized(start, None, rigid=True)
+        for cost, kinds, fitting in ranked[:3]:
+            if cost <= ranked[0][0] + _SENSIBLE:
+                if any(self._said(symbol).shape not in (None, t.SCALAR) for symbol in self.symbols):
+                    try:
+                        yield self._sized(kinds, self._fit(kinds, rigid=True), rigid=True)
+                        continue
+                    except Misfit:
+                        yield self._sized(kinds, None, rigid=True)
+                yield self._sized(kinds, fitting, rigid=False)
+
+    def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool) -> Reading:
+        names: dict[t.Node, t.Node] = {}
+        taken = {size for symbol in self.symbols for size in self._said(symbol).shape or ()}
+        spare = [size for size in self.spare if size not in taken]
+
+        def named(size: t.Node) -> t.Node:
+            if size == self.unknown or (fitting and fitting.is_open(size)):
+                return names.setdefault(size, spare[min(len(names), len(spare) - 1)])
+            return size
+
+        shapes = {
+            symbol: t.Shape(*map(named, (fitting and fitting.shape(symbol.key)) or shape))
+            for symbol, shape in self._shapes(kinds, rigid).items()
+        }
+        reader, claim = self._read(shapes)
+        guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}
+        inferred = (f"{to_text(symbol)} is {shape}" for symbol, shape in guessed.items())
+        return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid and not guessed)
