@@ -1,0 +1,95 @@
+"""The gradient of logistic regression.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Array, Sizes, checked, require
+from ..primitives.moments import weighted_scatter
+from ..primitives.special import softplus
+
+
+@checked
+def cross_entropy(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> float:
+    """The negative log-likelihood of logistic regression.
+
+    Returns:
+        J = -∑ᵢ₌₁ⁿ (yᵢ ln hᵢ + (1 - yᵢ) ln(1 - hᵢ))
+
+    Where:
+        hᵢ := 1/(1 + e^(-θᵀ xᵢ))
+
+    Arguments:
+        X: xᵢ, shape (n, D)
+        y: yᵢ, shape (n,)
+        theta: θ, shape (D,)
+
+    Requires:
+        yᵢ ∈ {0, 1}
+
+    Derived in `pr-symbolic derive logistic-gradient`.
+    """
+    sizes = Sizes()
+    X = sizes.array("X", X, "n", "D")
+    y = sizes.array("y", y, "n", scan=False)
+    theta = sizes.array("theta", theta, "D")
+    require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
+    t1 = X @ theta
+    J = -np.sum(-y * softplus(-t1) + -(1 - y) * softplus(t1))
+    return float(J)
+
+
+@checked
+def logistic_gradient(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> Array:
+    """The gradient of the cross-entropy.
+
+    Returns:
+        gradient = ∑ᵢ₌₁ⁿ (hᵢ - yᵢ) xᵢ
+
+    Where:
+        hᵢ := 1/(1 + e^(-θᵀ xᵢ))
+
+    Arguments:
+        X: xᵢ, shape (n, D)
+        y: yᵢ, shape (n,)
+        theta: θ, shape (D,)
+
+    Requires:
+        yᵢ ∈ {0, 1}
+
+    Derived in `pr-symbolic derive logistic-gradient`.
+    """
+    sizes = Sizes()
+    X = sizes.array("X", X, "n", "D", scan=False)
+    y = sizes.array("y", y, "n", scan=False)
+    theta = sizes.array("theta", theta, "D")
+    require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
+    h = 1 / (1 + np.exp(-(X @ theta)))
+    gradient = (h - y) @ X
+    return np.asarray(gradient, float)
+
+
+@checked
+def logistic_hessian(X: ArrayLike, theta: ArrayLike) -> Array:
+    """The Hessian of the cross-entropy.
+
+    Returns:
+        hessian = ∑ᵢ₌₁ⁿ hᵢ (1 - hᵢ) xᵢ xᵢᵀ
+
+    Where:
+        hᵢ := 1/(1 + e^(-θᵀ xᵢ))
+
+    Arguments:
+        X: xᵢ, shape (n, D)
+        theta: θ, shape (D,)
+
+    Derived in `pr-symbolic derive logistic-gradient`.
+    """
+    sizes = Sizes()
+    X = sizes.array("X", X, "n", "D", scan=False)
+    theta = sizes.array("theta", theta, "D")
+    t1 = X @ theta
+    hessian = weighted_scatter(X, 0, np.exp(-softplus(-t1) - softplus(t1)))
+    return np.asarray(hessian, float)

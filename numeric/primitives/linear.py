@@ -1,0 +1,116 @@
+"""Inverses, determinants, roots and eigenvectors. Each takes a stack of matrices as well as one."""
+
+import numpy as np
+
+from .checks import Array, Numbers, require, screened
+
+# Past this condition number, after scaling, rounding alone could have made the matrix invertible.
+SINGULAR_CONDITION = 1e14
+
+
+def _equilibrated(A: Array) -> tuple[Array, Array, Array]:
+    """A with its rows and columns scaled by powers of two, and those scales. Units must not make a matrix singular."""
+    size = np.abs(screened(A))
+    rows = np.ldexp(1.0, -(np.frexp(size.diagonal(0, -2, -1))[1] // 2))[..., None]
+    columns = rows.mT
+    if (size * rows * columns).max() > 4 or not size.diagonal(0, -2, -1).all():
+        # No dominant diagonal gives the units away, as that of a covariance does.
+        rows = np.ldexp(1.0, -np.frexp(size.max(axis=-1, keepdims=True))[1])
+        columns = np.ldexp(1.0, -np.frexp((size * rows).max(axis=-2, keepdims=True))[1])
+    return A * rows * columns, rows, columns
+
+
+def condition_and_inverse(A: Array) -> tuple[float, Array]:
+    """The largest condition number in the stack, which is infinite where the inverse means nothing."""
+    try:
+        inverse = np.linalg.inv(A)
+    except np.linalg.LinAlgError:
+        return np.inf, A
+    condition = (np.abs(A).sum(axis=-1).max(axis=-1) * np.abs(inverse).sum(axis=-1).max(axis=-1)).max()
+    return (condition if condition < np.inf else np.inf), inverse
+
+
+def inverse_of(A: Array, problem: str) -> Array:
+    scaled, rows, columns = _equilibrated(A)
+    condition, inverse = condition_and_inverse(scaled)
+    require(condition < SINGULAR_CONDITION, problem)
+    return np.asarray(columns.mT * inverse * rows.mT)
+
+
+def solve_columns(A: Array, B: Array, problem: str) -> Array:
+    """A⁻¹B."""
+    scaled, rows, columns = _equilibrated(A)
+    require(condition_and_inverse(scaled)[0] < SINGULAR_CONDITION, problem)
+    return np.asarray(columns.mT * np.linalg.solve(scaled, rows * B))
+
+
+def solve_vector(A: Array, b: Array, problem: str) -> Array:
+    return solve_columns(A, b[..., None], problem)[..., 0]
+
+
+def is_symmetric(A: Array) -> bool:
+    if np.equal(A, A.mT).all():
+        return True
+    scale = np.sqrt(np.abs(A).max(axis=-1, keepdims=True))
+    return bool((np.abs(A - A.mT) <= 1e-6 * scale * scale.mT).all())
+
+
+def cholesky_factor(A: Array, problem: str) -> Array:
+    """The lower triangle L with LLᵀ = A, for a symmetric A that is positive definite by more than rounding."""
+    require(is_symmetric(screened(A)), problem)
+    try:
+        factor = np.linalg.cholesky(A)
+    except np.linalg.LinAlgError:
+        raise ValueError(problem) from None
+    require(factor.diagonal(0, -2, -1) ** 2 * SINGULAR_CONDITION > A.diagonal(0, -2, -1), problem)
+    return factor
+
+
+def inverse_triangle(factor: Array) -> Array:
+    """L⁻¹. The transpose is inverted, because elimination on an upper triangle never swaps rows."""
+    return np.linalg.inv(factor.mT).mT
+
+
+def is_semidefinite(A: Array) -> bool:
+    values = np.linalg.eigvalsh(screened(A))
+    return is_symmetric(A) and bool((values[..., 0] >= -1e-6 * values[..., -1]).all())
+
+
+def log_det_from_factor(factor: Array) -> Numbers:
+    return 2 * np.log(factor.diagonal(0, -2, -1)).sum(axis=-1)
+
+
+def log_determinant(A: Array, problem: str) -> Numbers:
+    sign, logarithm = np.linalg.slogdet(screened(A))
+    require(sign > 0, problem)
+    require(condition_and_inverse(_equilibrated(A)[0])[0] < SINGULAR_CONDITION, problem)
+    return logarithm
+
+
+def real_matrix_power(A: Array, exponent: Numbers, problem: str) -> Array:
+    """A whole power of any matrix, or the symmetric root or another power of a positive semidefinite one."""
+    if exponent % 1 == 0:
+        return np.linalg.matrix_power(A if exponent >= 0 else inverse_of(A, problem), abs(int(exponent)))
+    if exponent < 0:
+        # Small eigenvalues of A drown in rounding, but they are the large singular values of L⁻¹.
+        _, singular, transposed = np.linalg.svd(inverse_triangle(cholesky_factor(A, problem)))
+        return np.asarray((transposed.mT * singular[..., None, :] ** (-2 * exponent)) @ transposed)
+    require(is_semidefinite(A), problem)
+    values, vectors = np.linalg.eigh(A)
+    return np.asarray((vectors * np.maximum(values, 0)[..., None, :] ** exponent) @ vectors.mT)
+
+
+def eigenpairs(A: Array, B: Array | None, problem: str) -> tuple[Array, Array]:
+    """Solves A v = λ B v for symmetric A and positive definite B, which is I if left out.
+
+    The largest λ comes first. The columns have VᵀBV = I, and the largest entry of each is positive.
+    """
+    require(is_symmetric(screened(A)), problem)
+    if B is None:
+        values, vectors = np.linalg.eigh(A)
+    else:
+        whitener = inverse_triangle(cholesky_factor(B, problem))
+        values, vectors = np.linalg.eigh(whitener @ A @ whitener.mT)
+        vectors = whitener.mT @ vectors
+    signs = np.sign(np.take_along_axis(vectors, np.abs(vectors).argmax(axis=-2, keepdims=True), axis=-2))
+    return values[..., ::-1], (vectors * signs)[..., ::-1]

@@ -1,0 +1,72 @@
+"""What sorting or comparing decides: counts of pairs, extremes, and entries picked by position."""
+
+import numpy as np
+
+from .checks import Array, Numbers, require, screened
+
+
+def _sorted(values: Array, weights: Numbers) -> tuple[Array, Array | None]:
+    """The values that carry weight, in order, and their weights unless those are all 1."""
+    if np.ndim(weights) == 0:
+        return np.sort(values), None
+    ones = weights == 1
+    if np.count_nonzero(ones) == np.count_nonzero(weights):
+        return np.sort(values.compress(ones)), None
+    order = values.argsort()
+    return values[order], weights[order]
+
+
+def rank_counts(values: Array, weights: Numbers, queries: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """For each query, the weight of the values below it, equal to it and above it. `weights` is an array, or 1."""
+    values, weights = _sorted(values, weights)
+    below = through = values.searchsorted(queries, "left")
+    if len(values) and (values.take(below, mode="clip") == queries).any():
+        through = values.searchsorted(queries, "right")
+    if weights is None:
+        return below * 1.0, (through - below) * 1.0, (len(values) - through) * 1.0
+    before, after = np.append(0.0, weights.cumsum()), np.append(weights[::-1].cumsum()[::-1], 0.0)
+    return before[below], before[through] - before[below], after[through]
+
+
+def pair_counts(values: Array, weights: Numbers, queries: Array, query_weights: Numbers) -> tuple[Numbers, ...]:
+    """The weighted sums of `rank_counts` over the queries, which are sorted first so that the search stays cached."""
+    queries, query_weights = _sorted(queries, query_weights)
+    counts = rank_counts(values, weights, queries)
+    return tuple(count.sum() if query_weights is None else count @ query_weights for count in counts)
+
+
+def first_largest(values: Array, among: Array | None = None) -> Numbers:
+    """Its position along the last axis, among those that are marked."""
+    screened(values)
+    if among is not None:
+        require(among.any(axis=-1), "a class or a range to choose from is empty")
+        values = np.where(among, values, -np.inf)
+    return (values == values.max(axis=-1, keepdims=True)).argmax(axis=-1)
+
+
+def first_smallest(values: Array, among: Array | None = None) -> Numbers:
+    return first_largest(-values, among)
+
+
+def order_statistic(values: Array, k: Numbers, problem: str) -> Numbers:
+    """The k-th smallest along the last axis, counting from 1."""
+    require(k <= values.shape[-1], problem)
+    position = max(int(np.ceil(k)), 1) - 1
+    return np.partition(screened(values), position, axis=-1)[..., position]
+
+
+def valid_positions(positions: Numbers, size: int, problem: str) -> Numbers:
+    """As integers. NumPy would count a negative position from the end."""
+    require((positions >= 0) & (positions < size) & (positions % 1 == 0), problem)
+    return np.asarray(positions).astype(np.intp)[()]
+
+
+def count_between(first: Numbers, last: Numbers) -> int:
+    require(first % 1 == 0 and last % 1 == 0, "the limits of a sum or a product must be whole numbers")
+    return max(int(last - first) + 1, 0)
+
+
+def from_entries(shape: tuple[int, ...], *entries: Numbers) -> Array:
+    """A vector or a matrix, row by row, or a stack of them if the entries are arrays."""
+    stacked = np.stack(np.broadcast_arrays(*entries), axis=-1, dtype=np.float64)
+    return stacked.reshape(*stacked.shape[:-1], *shape)

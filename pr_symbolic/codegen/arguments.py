@@ -1,0 +1,118 @@
+"""The opening of a generated function, which reads its arguments and tests the premises on them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from .. import tree as t
+from ..notation.text import to_text
+from ..tree.build import sub
+from . import ir
+from .interface import Interface, Parameter, is_compound_nonzero, offset
+from .ir import Value
+from .lowering import Lowering, Place
+from .names import plain, python_name, string_literal, unused_name
+
+
+def size_names(interface: Interface) -> dict[t.Symbol, str]:
+    names = {each.symbol: each.name for each in interface.parameters if each.kind == "count"}
+    taken = {each.name for each in interface.parameters}
+    for size in interface.sizes:
+        if size not in names:
+            names[size] = unused_name(python_name(size), taken | set(names.values()))
+    return names
+
+
+def dimension_label(size: t.Node, names: Mapping[t.Symbol, str]) -> str:
+    base, step = offset(size)
+    if base == t.ZERO:
+        return str(step)
+    name = names[base] if isinstance(base, t.Symbol) else plain(to_text(base))
+    return f"{name} {'+' if step > 0 else '-'} {abs(step)}" if step else name
+
+
+def _dimension(size: t.Node, names: Mapping[t.Symbol, str]) -> str:
+    label = dimension_label(size, names)
+    return label if offset(size)[0] == t.ZERO else string_literal(label)
+
+
+def reading(
+    interface: Interface,
+    names: Mapping[t.Symbol, str],
+    entrywise: bool,
+    noticed: Collection[str],
+    used: Collection[str],
+) -> Iterator[str]:
+    """Counts come first and labels last, since those before may give the number of classes."""
+    yield "sizes = Sizes()"
+    for each in sorted(interface.parameters, key=lambda each: (each.kind == "labels") - (each.kind == "count")):
+        yield f"{each.name} = sizes.{_read(each, names, entrywise, each.name in noticed)}"
+    explicit = {each.name for each in interface.parameters}
+    for size, dimension in interface.sizes.items():
+        if names[size] in used and names[size] not in explicit:
+            step = offset(dimension)[1]
+            less = f" {'-' if step > 0 else '+'} {abs(step)}" if step else ""
+            yield f"{names[size]} = sizes[{_dimension(dimension, names)}]{less}"
+
+
+def _read(parameter: Parameter, names: Mapping[t.Symbol, str], entrywise: bool, noticed: bool) -> str:
+    head = ", ".join([f'"{parameter.name}"', parameter.name, *(_dimension(s, names) for s in parameter.dimensions)])
+    if parameter.classes:
+        return f"labels({head}, classes={_dimension(parameter.classes, names)})"
+    if parameter.kind == "count":
+        return f"count({head})"
+    if parameter.dimensions:
+        return f"array({head}{', scan=False' * noticed})"
+    return f"number{'s' * entrywise}({head})"
+
+
+def checks(lowering: Lowering) -> Iterator[Value]:
+    interface = lowering.interface
+    yield from _size_checks(lowering)
+    for each in interface.parameters:
+        if each.kind == "integer":
+            value = ir.argument(each.name)
+            yield _required(ir.apply("==", value, ir.apply("np.floor", value)), f"{each.name} must hold whole numbers")
+    for premise in interface.premises:
+        if not is_compound_nonzero(premise.statement, interface.givens):
+            spans = interface.index_spans(premise.statement)
+            place = Place({index: lowering.counting(span) for index, span in spans.items()})
+            yield _check(premise.statement, place, lowering)
+
+
+def _size_checks(lowering: Lowering) -> Iterator[Value]:
+    """A dimension such as `D + 1` or `2N` is read under its own label, and must then agree with the others."""
+    interface, explicit = lowering.interface, {each.symbol for each in lowering.interface.parameters}
+    for each in interface.parameters:
+        for dimension in each.dimensions:
+            base = offset(dimension)[0]
+            gives = (
+                isinstance(base, t.Symbol)
+                and interface.sizes[base] == dimension
+                and (base not in explicit or base == dimension)
+            )
+            if base != t.ZERO and not gives:
+                found = ir.apply("sizes.get", ir.text(label := dimension_label(dimension, lowering.sizes)))
+                agrees = ir.apply("==", found, lowering.lower(dimension, Place({})))
+                yield _required(agrees, f"{each.name} has the wrong shape: one dimension must be {label}")
+
+
+def _required(condition: Value, problem: str) -> Value:
+    return ir.apply("require", condition, ir.text(problem))
+
+
+def _check(statement: t.Node, place: Place, lowering: Lowering) -> Value:
+    problem = lowering.problems.unmet(statement)
+    match statement:
+        case t.Relation("succ", left, right):
+            return lowering.cholesky(sub(left, right), place)[0]
+        case t.Relation("succeq", left, right):
+            return _required(ir.routine("is_semidefinite", lowering.whole(sub(left, right), place)), problem)
+        case t.Relation("=", left, right) | t.Relation("=", right, left) if right == t.Transpose(left):
+            return _required(ir.routine("is_symmetric", lowering.whole(left, place)), problem)
+        case t.Relation("=", left, right):
+            return _required(replace(lowering.compared("==", left, right, place)[0], op="nearly_equal"), problem)
+        case t.Relation("<" | "<=" | ">" | ">=" as operator, left, right):
+            return _required(lowering.compared(operator, left, right, place)[0], problem)
+    return _required(lowering.condition(statement, place), problem)

@@ -1,0 +1,109 @@
+"""Makes an export of any formula, working out its arguments from its symbols."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from .. import tree as t
+from ..derive.records import Export
+from ..notation import Reader
+from ..tree.scope import all_keys, fresh, pattern_of
+from .interface import Interface, compared_with_labels, is_member, reached, unknowns
+from .names import is_free_name, python_name, unused_name
+
+
+def read_export(latex: str, given: Iterable[str]) -> Export:
+    """The formula may be a bare expression, or say what it defines, as in `f(x) = ...`."""
+    reader, given = Reader(), [given] if isinstance(given, str) else list(given)
+    reader.survey(*given, latex)
+    for each in given:
+        reader.given(each)
+    node, symbol, first = reader.read(latex), t.Symbol("value"), tuple[t.Node, ...]()
+    match node:
+        case t.Relation("=", t.Symbol() as symbol, value) if symbol.key not in value.free:
+            node = value
+        case t.Relation("=", t.Apply(symbol, first), value) if symbol.key not in value.free:
+            node = value
+    if isinstance(node, t.Statement):
+        raise t.Unsupported("this is a statement, and only an expression has a value to compute")
+    leading = [each for each in (*first, *symbol.indices) if isinstance(each, t.Symbol)]
+    name = python_name(symbol) if first and is_free_name(python_name(symbol)) else "formula"
+    return export_of(
+        name, "A formula, compiled to NumPy.", [(symbol, node)], _any_classes(node, reader.givens), leading
+    )
+
+
+def _any_classes(node: t.Node, givens: t.Givens) -> t.Givens:
+    """A formula for a class C_k, with k free, takes as many classes as its labels hold. The reader assumed two."""
+    parts = [part for formula in reached([node], givens) for part in formula.walk()]
+    taken, free = all_keys(*parts), unknowns([node], givens)
+    for key, declaration in givens.declarations.items():
+        if declaration.domain == "classes" and isinstance(declaration.upper, t.Number):
+            numbers = {i for part in parts if isinstance(part, t.Member) for i in part.collection.indices}
+            indices = [each for each in free.values() if each in numbers]
+            if (
+                key in free
+                and indices
+                and not any(isinstance(x, t.Fold) and x.upper == declaration.upper for x in parts)
+            ):
+                size = t.Symbol("K") if ("K", 0) not in taken else fresh(t.Symbol("K"), taken)
+                ranges = (t.Declaration(index, "index", size) for index in indices)
+                givens = givens.plus(t.Declaration(size, "size"), replace(declaration, upper=size), *ranges)
+    return givens
+
+
+def export_of(
+    name: str,
+    summary: str,
+    outputs: Sequence[tuple[t.Symbol, t.Node]],
+    givens: t.Givens,
+    leading: Sequence[t.Symbol] = (),
+) -> Export:
+    """The arguments come in this order: `leading`, those that the givens mention, and the rest as they are written."""
+    nodes = [node for _, node in outputs]
+    free, formulas = unknowns(nodes, givens), list(reached(nodes, givens))
+    parts = [part for formula in formulas for part in formula.walk()]
+
+    def is_count(symbol: t.Symbol) -> bool:
+        return givens.domain(symbol.key) in ("size", "natural") and not symbol.indices
+
+    indices = {i for part in parts if isinstance(part, t.Symbol | t.Entry) for i in part.indices}
+    indices = {
+        i
+        for i in indices | compared_with_labels(parts, givens)
+        if isinstance(i, t.Symbol) and not (i.indices or is_count(i))
+    }
+    order = list(dict.fromkeys([*(each.key for each in leading), *_mentioned(givens), *free]))
+    axes = tuple(
+        s for key in dict.fromkeys([*(each.key for each in leading), *free]) if (s := free.get(key)) in indices
+    )
+    symbols = [s for key in order if key in free and free[key] not in axes for s in _passed(free[key], parts)]
+
+    def export(passed: list[t.Symbol]) -> Export:
+        names: list[str] = []
+        for symbol in passed:
+            names.append(unused_name(python_name(symbol), names))
+        return Export(name, summary, tuple(zip(names, passed, strict=True)), tuple(outputs), givens, axes)
+
+    counts = [symbol for symbol in symbols if is_count(symbol)]
+    inferred = Interface(export([symbol for symbol in symbols if symbol not in counts])).sizes
+    sizes = [s for part in parts if isinstance(part, t.Table) for size in part.shape for s in size.free.values()]
+    return export([symbol for symbol in dict.fromkeys(symbols + sizes) if symbol not in inferred])
+
+
+def _mentioned(givens: t.Givens) -> list[t.Key]:
+    keys: list[t.Key] = []
+    for item in givens:
+        if isinstance(item, t.Premise):
+            keys += item.statement.free
+        elif isinstance(item, t.Declaration) and item.domain in ("real", "integer"):
+            keys.append(item.symbol.key)
+    return keys
+
+
+def _passed(symbol: t.Symbol, parts: list[t.Node]) -> list[t.Symbol]:
+    """The whole family, or each of its members if only numbered ones are used. Classes are always one array."""
+    uses = list(dict.fromkeys(part for part in parts if isinstance(part, t.Symbol) and part.key == symbol.key))
+    classes = any(isinstance(part, t.Member) and part.collection.key == symbol.key for part in parts)
+    if all(map(is_member, uses)) and not classes:
+        return uses
+    return [next((use for use in uses if all(isinstance(i, t.Symbol) for i in use.indices)), pattern_of(symbol))]

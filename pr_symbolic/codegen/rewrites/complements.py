@@ -1,0 +1,30 @@
+"""Proposes forms of a share and of its complement that neither cancel nor overflow."""
+
+from collections.abc import Iterator
+
+from ... import tree as t
+from ...derive.rules.facts import Facts
+from ...tree.build import add, call, neg, rational
+
+
+def complements(node: t.Node, facts: Facts) -> Iterator[t.Node]:
+    """1 − a/(a + b) = b/(a + b), and eᶻ/(1 + eᶻ) = 1/(1 + e⁻ᶻ)."""
+    match node:
+        case t.Add((t.ONE, t.Neg(share))):
+            match _quotient(facts.meaning(share) or share):
+                case (part, t.Add(terms) as whole) if part in terms:
+                    others = list(terms)
+                    others.remove(part)
+                    rest = t.Div(add(*others), whole)
+                    yield next(complements(rest, facts), rest)
+        case t.Div(t.Call("exp", (z,)) as top, t.Add((a, b))) if {a, b} == {t.ONE, top}:
+            yield t.Div(t.ONE, t.Add((t.ONE, call("exp", neg(z)))))
+
+
+def _quotient(node: t.Node) -> tuple[t.Node, t.Node] | None:
+    match node:
+        case t.Div(top, bottom):
+            return top, bottom
+        case t.Pow(base, exponent) if base.is_scalar and rational(exponent) == -1:
+            return t.ONE, base
+    return None
