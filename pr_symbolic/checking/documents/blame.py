@@ -13,16 +13,17 @@ from ...kernel import Kernel, Verdict
 from ...notation.text import to_text
 from ...tree.scope import differentiated
 from ..diagnosis import Slip, diagnose
-from ..diagnosis.edits import ONE_TOKEN
+from ..diagnosis.edits import ONE_TOKEN, edits
 from ..diagnosis.places import Edit
 from ..diagnosis.repairs import Search
+from ..diagnosis.solving import Solver
 from ..report import Diagnosis, Mistake
 from .abstraction import is_abstract, peeled
 from .conventions import excuses
 from .trials import Trial
 
 _OF_THE_PEN = {Mistake.SIGN, Mistake.FACTOR, Mistake.EXPONENT, Mistake.INDEX, Mistake.INVERSE, Mistake.ORDER, Mistake.TRANSPOSE}
-_SEARCHED = 3
+_SEARCHED = 2
 
 
 class Blame(NamedTuple):
@@ -175,17 +176,23 @@ def _repeats_a_free_index(claim: t.Node, givens: t.Givens) -> bool:
 
 
 def _is_near_miss(accused: Accused, trial: Trial) -> bool:
-    """The slip may be in the side before, if nothing was held against that."""
-    for continues in dict.fromkeys([accused.continues, False]):
-        search = Search(_slip(accused, trial, continues))
-        try:
-            edit = search.repair or search.restating
-        except (t.PrSymbolicError, RecursionError):
-            return False
-        if edit and edit.cost <= ONE_TOKEN and _is_of_the_pen(edit, trial):
-            if edit is search.repair or search.sieve.passes(edit.applied()):
-                return True
-    return False
+    """Whether one token mends it. That may be in the side before, if nothing was held against that."""
+    search = Search(_slip(accused, trial, continues=False))
+    left, right = _sides(trial) if trial.judgement.clash is None else ([], [])
+    # Where each side has a symbol of its own, something was substituted, and no sign or factor makes up for that.
+    substituted = not accused.solving and any(part not in left for part in right) and any(part not in right for part in left)
+    if substituted and not trial.kernel.givens.premises:
+        return False
+    try:
+        listed = (edit for edit in edits(search.places, search.stock) if edit.cost <= ONE_TOKEN)
+        candidates = sorted((edit for edit in listed if _is_of_the_pen(edit, trial)), key=lambda edit: edit.cost)
+        if any(search.sieve.lets_through(edit.applied()) for edit in candidates if not search.sieve.spent):
+            return True
+        solvable = search.sieve.points and trial.judgement.clash is None
+        numbers = Solver(search.sieve, search.stock).numbers(search.places) if solvable else ()
+        return any(_is_of_the_pen(edit, trial) and search.sieve.lets_through(edit.applied()) for edit in numbers)
+    except (t.PrSymbolicError, RecursionError):
+        return False
 
 
 def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:

@@ -21,12 +21,14 @@ class Misfit(Exception):
 class Fitting:
     """Sizes are unified. The size `unknown` stands for a new one wherever it occurs.
 
+    `shapes` stand before those that the symbols were read with, so that a guess can be tried without reading again.
+
     `oddities` are the parts that fit but that nobody would write, such as the transpose of a scalar.
     """
 
-    def __init__(self, unknown: t.Symbol, definitions: Mapping[t.Key, t.Definition]) -> None:
+    def __init__(self, unknown: t.Symbol, definitions: Mapping[t.Key, t.Definition], shapes: Mapping[t.Key, t.Shape]) -> None:
         self.oddities: list[Oddity] = []
-        self._unknown, self._definitions = unknown, definitions
+        self._unknown, self._definitions, self._shapes = unknown, definitions, shapes
         self._symbols: dict[t.Key, t.Shape] = {}
         self._values: dict[t.Node, t.Node | None] = {}
         self._numbers = count()
@@ -81,7 +83,7 @@ class Fitting:
     def _array(self, operand: t.Node, cost: float) -> t.Shape:
         """The operand of a transpose, a trace or a norm. `(x^T y)^T` is not odd, and `y^T` with a scalar `y` is."""
         shape = self.fit(operand)
-        if shape == t.SCALAR and operand.free and all(symbol.is_scalar for symbol in operand.free.values()):
+        if shape == t.SCALAR and operand.free and all(self.shape(key) in (None, t.SCALAR) for key in operand.free):
             self.oddities.append((cost, operand))
         return shape
 
@@ -89,9 +91,12 @@ class Fitting:
         match node:
             case t.Symbol():
                 return self._symbol(node)
-            case t.Relation(_, left, right):
-                if self._common(node, (left, right)).rows == t.ONE != self.fit(left).columns:
+            case t.Relation(operator, left, right):
+                rows, columns = self._common(node, (left, right))
+                if rows == t.ONE != columns or (operator[0] in "<>" and rows != t.ONE):
                     self.oddities.append((0.4, node))
+                if operator.startswith("succ"):
+                    self._unify(node, rows, columns)
             case t.Add(operands) | t.Cases(operands):
                 return self._common(node, operands)
             case t.Mul():
@@ -136,11 +141,21 @@ class Fitting:
             case t.Opaque() | t.Matrix() | t.Table():
                 for child in node.children:
                     self.fit(child)
+                if isinstance(node, t.Opaque) and (shape := self._carried(node)):
+                    return shape
                 return self._fresh(node.declared if not isinstance(node, t.Matrix) else self._explicit(node))
             case _:
                 for child in node.children:
                     self.fit(child)
         return t.SCALAR
+
+    def _carried(self, node: t.Opaque) -> t.Shape | None:
+        """A sum, an extremum or a mean has the shape of its body, and an arg-extremum that of its variable."""
+        if node.template.startswith(r"\arg") and len(node.arguments) > 1:
+            return self.fit(node.arguments[1])
+        if node.template.startswith((r"\max", r"\min", r"\inf", r"\sup")):
+            return self._scalars(node.arguments[0])
+        return self.fit(node.arguments[0]) if node.template.startswith((r"\sum", r"\int")) else None
 
     def _explicit(self, matrix: t.Matrix) -> t.Shape:
         self._scalars(*matrix.entries)
@@ -148,9 +163,9 @@ class Fitting:
 
     def _symbol(self, symbol: t.Symbol) -> t.Shape:
         if symbol.key not in self._symbols:
-            self._symbols[symbol.key] = self._fresh(symbol.declared)
-            if definition := self._definitions.get(symbol.key):
-                self._common(definition.body, (symbol, definition.body))
+            self._symbols[symbol.key] = self._fresh(self._shapes.get(symbol.key, symbol.declared))
+            if (definition := self._definitions.get(symbol.key)) and definition.body != t.ZERO:
+                self._symbols[symbol.key] = self.fit(definition.body)
         return self._symbols[symbol.key]
 
     def _product(self, node: t.Mul) -> t.Shape:
@@ -185,8 +200,11 @@ class Fitting:
 
     def _call(self, node: t.Call) -> t.Shape:
         first, rule = node.arguments[0], SIGNATURES[node.name].rule
-        if rule == "square":
-            self._unify(node, *self._array(first, 0.3 if node.style == "bars" else 2.5))
+        if node.style == "bars":
+            if not (shape := self.fit(first)).is_vector:
+                self._unify(node, *shape)
+        elif rule == "square":
+            self._unify(node, *self._array(first, 2.5))
         elif rule == "any":
             self._array(first, 2)
         elif rule in ("pair", "inner"):

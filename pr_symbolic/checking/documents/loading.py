@@ -61,9 +61,14 @@ def read_file(path: Path, preambles: Iterable[Path] = ()) -> Document:
     return read_bytes(_contents(path), str(path), path.parent, preambles)
 
 
-def read_bytes(data: bytes, name: str, folder: Path | None = None, preambles: Iterable[Path] = ()) -> Document:
-    """The suffix of `name` says what the format is. With no `folder`, nothing is included."""
-    loader = _Loader(folder)
+def read_bytes(
+    data: bytes, name: str, folder: Path | None = None, preambles: Iterable[Path] = (), directives: bool = True
+) -> Document:
+    """The suffix of `name` says what the format is. With no `folder`, nothing is included.
+
+    Without `directives`, no comment skips a formula or gives anything.
+    """
+    loader = _Loader(folder, obeys=directives)
     for preamble in preambles:
         _Loader(preamble.parent, loader.macros).load(_source(preamble), mask_latex)
     text, suffix = decode(data, name), PurePath(name).suffix.lower()
@@ -74,7 +79,7 @@ def read_bytes(data: bytes, name: str, folder: Path | None = None, preambles: It
     source = Source(name, text)
     loader.load(source, _MASKS.get(suffix, mask_text) if suffix in _MASKS else _likely_mask(text))
     if not (loader.delimited or loader.files) and _is_working(text):
-        return _plain(source, loader.macros)
+        return _plain(source, loader.macros, directives)
     return loader.document(name)
 
 
@@ -114,7 +119,7 @@ def _is_working(text: str) -> bool:
     return 2 * wordy < len(lines) and not re.search(r"\\(?:documentclass|chapter|section)\b", text)
 
 
-def _plain(source: Source, macros: Macros) -> Document:
+def _plain(source: Source, macros: Macros, obeys: bool) -> Document:
     masked = mask_text(source.text)
     comments = re.sub(r"(?<=\s)%.*", lambda comment: " " * len(comment[0]), masked.text)
     formulas: list[Formula] = []
@@ -122,13 +127,13 @@ def _plain(source: Source, macros: Macros) -> Document:
         if isinstance(part, Excerpt):
             lines = (part[line.start() : line.end()].stripped() for line in re.finditer(r"\S.*", part.text))
             formulas += (Formula((line,)) for line in lines)
-    directed = _directed(formulas, mask_latex(source.text).directives)
+    directed = _directed(formulas, mask_latex(source.text).directives * obeys)
     return Document(source.file, tuple(directed), plain=True, problems=tuple(dict.fromkeys(macros.problems)))
 
 
 class _Loader:
-    def __init__(self, folder: Path | None, macros: Macros | None = None) -> None:
-        self.folder, self.macros = folder, macros or Macros()
+    def __init__(self, folder: Path | None, macros: Macros | None = None, obeys: bool = True) -> None:
+        self.folder, self.macros, self._obeys = folder, macros or Macros(), obeys
         self.formulas: list[Formula] = []
         self.files: list[Path] = []
         self.delimited = False
@@ -145,7 +150,7 @@ class _Loader:
         if self._size > MAX_CHARACTERS:
             raise DocumentError(f"{source.file}: the document is longer than {MAX_CHARACTERS:,} characters")
         text, directives = mask(source.text)
-        first = len(self.formulas)
+        first, directives = len(self.formulas), directives * self._obeys
         for part in self.macros.expand(source.excerpt(text)):
             if isinstance(part, Include):
                 self._include(part, depth)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -45,7 +45,9 @@ _SENSIBLE = 0.75
 """How much dearer than the best a reading may be."""
 _FORCED = 2.4
 """A reading that goes this far against the fonts and the notation is none."""
-_TRIALS = 40
+_TRIALS = 60
+_REREADINGS = 4
+_READINGS = 3
 _SIZE_LETTERS = ("n", "m", "d", "p", "q", "r", "s", "D", "M", "K", "N", "P", "Q")
 
 
@@ -80,7 +82,7 @@ class _Search:
         letters = re.sub(r"\\[A-Za-z]+", " ", everything)
         self.spare = [t.Symbol(name) for name in (*_SIZE_LETTERS, *(f"n_{k}" for k in range(1, 10))) if name not in letters]
         self.unknown = t.Symbol("n_0")
-        self.error: t.PrSymbolicError | None = None
+        self._trees: dict[Kinds, tuple[t.Givens, t.Node]] = {}
         self.functions: set[t.Key] = set()
         self.symbols = self._symbols()
         arrays = re.search(_MATRIX_NOTATION, everything) or any(self._said(s).kind in KINDS[1:] for s in self.symbols)
@@ -148,57 +150,78 @@ class _Search:
             for symbol, kind, each in zip(self.symbols, kinds, said, strict=True)
         }
 
-    def _fit(self, kinds: Kinds, rigid: bool = False) -> Fitting:
-        reader, claim = self._read(self._shapes(kinds, rigid))
-        fitting = Fitting(self.unknown, reader.givens.definitions)
-        for node in (claim, *(premise.statement for premise in reader.givens.premises)):
+    def _tree(self, kinds: Kinds) -> tuple[t.Givens, t.Node]:
+        if kinds not in self._trees:
+            reader, claim = self._read(self._shapes(kinds, rigid=False))
+            self._trees[kinds] = reader.givens, claim
+        return self._trees[kinds]
+
+    def _fit(self, tree: tuple[t.Givens, t.Node], kinds: Kinds, rigid: bool = False) -> Fitting:
+        givens, claim = tree
+        shapes = {symbol.key: shape for symbol, shape in self._shapes(kinds, rigid).items()}
+        fitting = Fitting(self.unknown, givens.definitions, shapes)
+        for node in (claim, *(premise.statement for premise in givens.premises)):
             fitting.fit(node)
         return fitting
 
-    def _ranked(self, start: Kinds) -> list[tuple[float, Kinds, Fitting]]:
-        """A best-first search, which changes only the symbols in a part that does not fit or is odd."""
-        queue, seen, found = [(0.0, start)], {start}, list[tuple[float, Kinds, Fitting]]()
-        for _ in range(_TRIALS):
-            if not queue or (found and queue[0][0] > min(each[0] for each in found) + _SENSIBLE):
-                break
-            _, kinds = heapq.heappop(queue)
-            cost = sum(costs[kind] for costs, kind in zip(self.costs, kinds, strict=True))
-            suspects: list[t.Node] | None = None
+    def _cost(self, kinds: Kinds) -> float:
+        return sum(costs[kind] for costs, kind in zip(self.costs, kinds, strict=True))
+
+    def _neighbours(self, kinds: Kinds, names: Container[str] | None) -> Iterator[Kinds]:
+        for at, symbol in enumerate(self.symbols):
+            if names is None or symbol.name in names:
+                others = (kind for kind, cost in enumerate(self.costs[at]) if kind != kinds[at] and cost < _FORCED)
+                yield from ((*kinds[:at], kind, *kinds[at + 1 :]) for kind in others)
+
+    def _first_readable(self) -> Kinds:
+        """Some notation, such as an entry of a product, can be read only once its symbols are arrays."""
+        likeliest = tuple(min(range(len(KINDS)), key=costs.__getitem__) for costs in self.costs)
+        errors: list[t.Unsupported] = []
+        for kinds in [likeliest, *sorted(self._neighbours(likeliest, None), key=self._cost)[:_REREADINGS]]:
             try:
-                fitting = self._fit(kinds)
-                odd = {node: price for price, node in fitting.oddities}
-                found.append((cost + sum(odd.values()), kinds, fitting))
+                self._tree(kinds)
+            except t.Unsupported as error:
+                errors.append(error)
+            else:
+                return kinds
+        raise errors[0]
+
+    def _ranked(self, start: Kinds) -> list[Kinds]:
+        """A best-first search, which changes only the symbols in a part that does not fit or is odd."""
+        tree = self._tree(start)
+        queue, seen, found = [(self._cost(start), start)], {start}, list[tuple[float, Kinds]]()
+        for _ in range(_TRIALS):
+            if not queue or (found and queue[0][0] > min(found)[0] + _SENSIBLE):
+                break
+            cost, kinds = heapq.heappop(queue)
+            try:
+                odd = {node: price for price, node in self._fit(tree, kinds).oddities}
+                found += [(cost + sum(odd.values()), kinds)] * all(price < _FORCED for price in odd.values())
                 suspects = list(odd)
             except Misfit as misfit:
                 suspects = [misfit.node]
-            except (t.Unsupported, t.ShapeError) as error:
-                self.error = self.error or error
-            names = {part.name for node in suspects or () for part in node.walk() if isinstance(part, t.Symbol)}
-            everyone = suspects is None or any(each.partition(":=")[1] for each in self.givens if names)
-            for at, symbol in enumerate(self.symbols):
-                for kind, price in enumerate(self.costs[at]):
-                    other = (*kinds[:at], kind, *kinds[at + 1 :])
-                    if (everyone or symbol.name in names) and other not in seen and price < _FORCED:
-                        seen.add(other)
-                        heapq.heappush(queue, (cost - self.costs[at][kinds[at]] + price, other))
-        return sorted(found, key=lambda each: each[:2])
+            for other in self._neighbours(kinds, _names(suspects, tree[0])):
+                if other not in seen:
+                    seen.add(other)
+                    heapq.heappush(queue, (self._cost(other), other))
+        return [kinds for cost, kinds in sorted(found)[:_READINGS] if cost <= min(found)[0] + _SENSIBLE]
 
     def readings(self) -> Iterator[Reading]:
-        start = tuple(min(range(len(KINDS)), key=costs.__getitem__) for costs in self.costs)
-        ranked = [each for each in self._ranked(start) if all(price < _FORCED for price, _ in each[2].oddities)]
-        if not ranked:
-            if self.error:
-                raise self.error
+        start = self._first_readable()
+        declared = any(self._said(symbol).shape not in (None, t.SCALAR) for symbol in self.symbols)
+        fitted = False
+        for kinds in self._ranked(start):
+            for rigid in (True, False)[not declared :]:
+                try:
+                    yield self._sized(kinds, self._fit(self._tree(kinds), kinds, rigid), rigid)
+                    fitted = True
+                    break
+                except Misfit:
+                    yield from [self._sized(kinds, None, rigid)] if rigid else ()
+                except t.Unsupported:
+                    break
+        if not fitted:
             yield self._sized(start, None, rigid=True)
-        for cost, kinds, fitting in ranked[:3]:
-            if cost <= ranked[0][0] + _SENSIBLE:
-                if any(self._said(symbol).shape not in (None, t.SCALAR) for symbol in self.symbols):
-                    try:
-                        yield self._sized(kinds, self._fit(kinds, rigid=True), rigid=True)
-                        continue
-                    except Misfit:
-                        yield self._sized(kinds, None, rigid=True)
-                yield self._sized(kinds, fitting, rigid=False)
 
     def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool) -> Reading:
         names: dict[t.Node, t.Node] = {}
@@ -218,3 +241,13 @@ class _Search:
         guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}
         inferred = (f"{to_text(symbol)} is {shape}" for symbol, shape in guessed.items())
         return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid and not guessed)
+
+
+def _names(nodes: Iterable[t.Node], givens: t.Givens) -> set[str]:
+    """The symbols whose kinds decide the shapes of these parts."""
+    symbols, opened = [part for node in nodes for part in node.walk() if isinstance(part, t.Symbol)], set[t.Key]()
+    for symbol in symbols:
+        if symbol.key in givens.definitions and symbol.key not in opened:
+            opened.add(symbol.key)
+            symbols += givens.definitions[symbol.key].body.free.values()
+    return {symbol.name for symbol in symbols}
