@@ -104,7 +104,8 @@ def _block(block: o.Block, level: int) -> str:
         case o.Mistake(text, display, evidence):
             warning = f"<p><strong>Common mistake.</strong> {_prose(text)}</p>"
             return f"<aside>{warning}{_formula(display)}{_paragraph(evidence)}</aside>"
-    return f'<div class="result">{"".join(map(_formula, block.displays))}{_paragraph(block.conditions)}</div>'
+    parts = (_formula(part) if isinstance(part, Display) else _paragraph(part) for part in block.parts)
+    return f'<div class="result">{"".join(parts)}</div>'
 
 
 def _formula(display: Display | None) -> str:

@@ -42,6 +42,7 @@ def _record(derivation: Derivation) -> dict[str, object]:
         "givens": [to_latex(given) for given in derivation.givens],
         "steps": steps,
         "results": [to_latex(result.statement) for result in derivation.results],
+        "labels": [_without_links(result.label) for result in derivation.results],
         "conditions": [[to_latex(condition) for condition in result.conditions] for result in derivation.results],
         "notes": [
             _without_links(item.text) for item in derivation.items if isinstance(item, Remark) and item.kind == "note"

@@ -29,7 +29,9 @@ _WIDTH = 33
 _COLOURS = {Verdict.PROVED: "good", Verdict.WRONG: "bad", Verdict.TESTED: "doubt", Verdict.UNDECIDED: "doubt"}
 _CODE_COLUMNS = 120
 _PUNCTUATION = {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "“": "``", "”": "''"}
-_LATEX_KNOWS = "‘’“”–—…§°×"
+_LATEX_KNOWS = "‘’“”–—…§°×ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŁłŒœČčŠšŽžŐő"
+_MORE_MATHS = {"−": "-", "√": r"\surd", "∛": r"{}^3\surd", "ℒ": r"\mathcal{L}"}
+_FORMS = {"<sub>": "{}_", "<super>": "{}^", "<font>": r"\mathbb"}
 
 
 def latex_document(
@@ -84,19 +86,20 @@ def _block(block: o.Block) -> str:
             return (
                 f"\\step{{{_colour(verdict)}}}{{{verdict}}}{{{_prose(reason)}}}\n"
                 f"\\begin{{equation}}\\tag{{{number}}}\\label{{{anchor}}}\n"
-                f"  \\fit{{\\room}}{{{_lines([display])}}}\n\\end{{equation}}"
+                f"  \\fit{{\\room}}{{{_lines(display)}}}\n\\end{{equation}}"
             )
         case o.Mistake(text, display, evidence):
             return f"\\mistake{{{_prose(text)}{_unnumbered(display)}\n{_prose(evidence)}}}"
-    return f"\\result{{{_lines(block.displays)}}}{{{_prose(block.conditions)}}}"
+    parts = (rf"\outcome{{{_lines(part)}}}" if isinstance(part, Display) else _prose(part) for part in block.parts)
+    return "\\result{" + "\\par\n  ".join(parts) + "}"
 
 
 def _unnumbered(display: Display | None) -> str:
-    return "" if display is None else f"\n\\[\n  \\fit{{\\room}}{{{_lines([display])}}}\n\\]"
+    return "" if display is None else f"\n\\[\n  \\fit{{\\room}}{{{_lines(display)}}}\n\\]"
 
 
-def _lines(displays: Iterable[Display]) -> str:
-    lines = [line.latex() for display in displays for line in display.lines(_WIDTH, ems)]
+def _lines(display: Display) -> str:
+    lines = [line.latex() for line in display.lines(_WIDTH, ems)]
     if len(lines) == 1:
         return lines[0]
     return "\\begin{aligned}\n    & " + " \\\\\n    & ".join(lines) + "\n  \\end{aligned}"
@@ -139,19 +142,24 @@ def _listing(source: str) -> str:
 
 def _characters(body: str) -> Iterator[str]:
     """Teaches pdflatex each character that it would stop at. One that it has no glyph for is shown by its number."""
-    signs = {text: command for command, (text, _) in reversed(glyphs.SIGNS.items())}
-    commands = {text: command for command, text in (glyphs.ORDINARY | glyphs.LARGE).items()} | signs | {"−": "-"}
     for character in sorted({character for character in body if not character.isascii()} - set(_LATEX_KNOWS)):
-        kind, *codes = unicodedata.decomposition(character).split() or [""]
-        plain = unicodedata.normalize("NFKC", character).replace("−", "-")
-        if character in commands:
-            meaning = rf"\ensuremath{{{commands[character]}}}"
-        elif kind in ("<sub>", "<super>") and plain.isascii():
-            meaning = rf"\ensuremath{{{{}}{'_' if kind == '<sub>' else '^'}{{{plain}}}}}"
-        elif kind == "<font>" and plain.isascii() and plain.isupper():
-            meaning = rf"\ensuremath{{\mathbb{{{plain}}}}}"
-        elif character.isalpha() and character < "\u0100" and (codes or character in "ßæÆøØ"):
-            continue
-        else:
-            meaning = rf"\mbox{{\tiny[U+{ord(character):04X}]}}"
-        yield rf"\DeclareUnicodeCharacter{{{ord(character):04X}}}{{{meaning}}}"
+        code, maths = f"{ord(character):04X}", _as_maths(character)
+        meaning = rf"\ensuremath{{{maths}}}" if maths else rf"\mbox{{\tiny[U+{code}]}}"
+        yield rf"\DeclareUnicodeCharacter{{{code}}}{{{meaning}}}"
+
+
+def _as_maths(character: str) -> str:
+    """LaTeX for the characters that formulas have when they are printed as text, as they are in generated code."""
+    signs = {command: text for command, (text, _) in glyphs.SIGNS.items()}
+    commands = {text: command for command, text in (glyphs.ORDINARY | glyphs.LARGE | signs).items()} | _MORE_MATHS
+    accents = {mark: command for command, mark in reversed(glyphs.ACCENTS.items())}
+    if character in commands:
+        return commands[character]
+    if character in accents:
+        return rf"\llap{{${accents[character]}{{\phantom{{x}}}}$}}"
+    base, *marks = list(unicodedata.normalize("NFKD", character))
+    letter = commands.get(base) or (base if (base.isascii() and base.isalnum()) or base in "()" else "")
+    if not letter or marks:
+        return f"{accents[marks[0]]}{{{letter}}}" if letter and marks[0] in accents else ""
+    form = _FORMS.get(unicodedata.decomposition(character).partition(" ")[0], "")
+    return f"{form}{{{letter}}}"

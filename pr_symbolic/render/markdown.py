@@ -76,9 +76,9 @@ def _block(block: o.Block, level: str) -> Iterator[str]:
             yield f"**Common mistake.** {_prose(text)}"
             yield _shown(_aligned(display)) if display else ""
             yield _prose(evidence)
-        case o.Results(displays, conditions):
-            yield from (_shown(rf"\boxed{{{_aligned(display)}}}") for display in displays)
-            yield _prose(conditions)
+        case o.Results(parts):
+            for part in parts:
+                yield _shown(rf"\boxed{{{_aligned(part)}}}") if isinstance(part, Display) else _prose(part)
 
 
 def _aligned(display: Display) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..derive.records import Export, Figure, Remark, Step
+from ..derive.records import Export, Figure, Remark, Result, Step
 from ..kernel.verdicts import Counterexample, Verdict
 from ..notation.text import write_text
 from ..notation.typeset import boxes as b
@@ -32,6 +32,7 @@ VERDICTS = {
     Verdict.WRONG: "fails at a counterexample",
 }
 
+_DOCSTRING = re.compile(r'(""".*)\n\n(?:.*\n)*? +"""')
 LINK = r"\[\[([\w-]+)\]\]"
 _INLINE = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|" + LINK)
 
@@ -88,8 +89,9 @@ class Mistake(NamedTuple):
 
 
 class Results(NamedTuple):
-    displays: tuple[Display, ...]
-    conditions: Prose
+    """One box: formulas, with their labels before them and their conditions after."""
+
+    parts: tuple[Prose | Display, ...]
 
 
 Block = Heading | Note | Line | Mistake | Results
@@ -110,10 +112,10 @@ class Section:
     exports: tuple[Export, ...]
 
     def sources(self) -> list[str]:
-        """The generated function for each export."""
+        """The generated function for each export. Its docstring is cut to one line: the rest repeats the page."""
         from ..codegen import function_source
 
-        return [function_source(export).strip() for export in self.exports]
+        return [_DOCSTRING.sub(r'\1"""', function_source(export), count=1).strip() for export in self.exports]
 
 
 class Chapter(NamedTuple):
@@ -221,12 +223,20 @@ class _Writer:
         return Heading(text) if remark.kind == "heading" else Note(text, display)
 
     def _results(self) -> Iterator[Block]:
-        """Results that hold under the same conditions share a box."""
+        """Each label starts a box. In it, conditions are stated once after the results that share them."""
         if count := len(self._derivation.results):
             yield Heading(("Result" + "s" * (count > 1),))
-        for conditions, results in groupby(self._derivation.results, key=lambda result: tuple(result.conditions)):
-            displays = tuple(Display.opening(result.statement) for result in results)
-            yield Results(displays, _provided("provided ", conditions) if conditions else ())
+        boxes: list[list[Result]] = []
+        for result in self._derivation.results:
+            if result.label or not boxes:
+                boxes.append([])
+            boxes[-1].append(result)
+        for results in boxes:
+            parts: list[Prose | Display] = [self._prose(results[0].label)]
+            for conditions, sharing in groupby(results, key=lambda result: result.conditions):
+                parts += [Display.opening(result.statement) for result in sharing]
+                parts.append(_provided("provided ", conditions) if conditions else ())
+            yield Results(tuple(filter(None, parts)))
 
 
 def _is_news(given: Given, stated: set[Node]) -> bool:

@@ -86,9 +86,10 @@ def _block(block: o.Block, width: int) -> Iterator[RenderableType]:
                 yield _indented(_formula(display, room, "red"), 2)
             if evidence:
                 yield _indented(_text(evidence))
-        case o.Results(displays, conditions):
-            parts = [_formula(display, room - 2, "bold") for display in displays]
-            inside = Text("\n").join([*parts, _text(conditions, "italic")] if conditions else parts)
+        case o.Results(parts):
+            inside = Text("\n").join(
+                _formula(p, room - 2, "bold") if isinstance(p, Display) else _text(p) for p in parts
+            )
             yield _indented(Panel(inside, box=ROUNDED, expand=False, border_style="green"))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -99,7 +100,7 @@ def test_the_numpy_format_is_a_module_that_runs():
     source = run("gradient", "w^T w", "--wrt", "w", "--given", r"w \in R^D", "--format", "numpy").stdout
     module = {"__name__": "generated"}
     exec(source, module)
-    (function,) = [value for name, value in module.items() if name[0] != "_" and name.startswith("gradient")]
+    function = module[re.findall(r"^def (\w+)", source, re.MULTILINE)[-1]]
     assert function(w=np.array([1.0, 2.0])).tolist() == [2.0, 4.0]
 
 

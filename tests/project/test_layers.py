@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -11,17 +12,20 @@ ROOT = Path(__file__).parents[2]
 LAYERS = ["files", "tree", "notation", "kernel", "derive", "codegen", "checking", "render", "web", "cli"]
 
 
+@cache
 def imports(path):
     """Each module that the file imports, and whether it does so inside a method."""
+    found = []
     package = ".".join(path.relative_to(ROOT).parts[:-1])
     tree = ast.parse(path.read_text(encoding="utf-8"))
     in_classes = {id(part) for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for part in ast.walk(node)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((alias.name, id(node) in in_classes) for alias in node.names)
+            found += [(alias.name, id(node) in in_classes) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from ((f"{module}.{alias.name}", id(node) in in_classes) for alias in node.names)
+            found += [(f"{module}.{alias.name}", id(node) in in_classes) for alias in node.names]
+    return found
 
 
 def sources(folder):

@@ -5,12 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from pr_symbolic.derive.records import Figure, Remark, Step
+from pr_symbolic.derive.records import Figure, Remark, Result, Step
 from pr_symbolic.kernel.verdicts import Counterexample, Verdict
 from pr_symbolic.notation import Reader
 from pr_symbolic.tree import Symbol
 
-HOSTILE = r"<script>alert(1)</script> \input{secret} 100% & #1 _a_ *b* [bold]c[/] ~^^5c 中文 é ≤ " + "\x1b[2J"
+HOSTILE = (
+    r"<script>alert(1)</script> \input{secret} 100% & #1 _a_ *b* [bold]c[/] ~^^5c 中文 é ≤ x̄ ȳ ᵀ⁻₌₍ ℝ √ " + "\x1b[2J"
+)
 
 
 def _page(name, title, reader, items, results, chapter="Basics", figures=()):
@@ -23,7 +25,7 @@ def _page(name, title, reader, items, results, chapter="Basics", figures=()):
         givens=reader.givens,
         items=items,
         steps=[item for item in items if isinstance(item, Step)],
-        results=[SimpleNamespace(statement=reader.read(s), conditions=tuple(map(reader.read, c))) for s, c in results],
+        results=[Result(reader.read(s), tuple(map(reader.read, c)), label="Expanded:") for s, c in results],
         exports=(),
         figures=figures,
     )

@@ -1,5 +1,6 @@
 """Each format, on a short page, on formulas that are too wide, and on text that tries to be code."""
 
+import html
 import json
 import re
 import subprocess
@@ -37,6 +38,7 @@ Given: a > 0.
 Result
 
      ╭─────────────────╮
+     │ Expanded:       │
      │ L = a² + 2a + 1 │
      │ provided a ≠ 0. │
      ╰─────────────────╯
@@ -131,21 +133,18 @@ def test_mathml_is_what_a_browser_needs(latex, part):
     assert part in mathml(latex)
 
 
-@pytest.mark.parametrize("width", [375, 1000])
-def test_no_formula_that_can_break_overflows_in_a_browser(short, long, chromium, chromium_flags, tmp_path, width):
-    frame = tmp_path / "frame.html"
-    page = html_document([short, long]).replace("&", "&amp;").replace('"', "&quot;")
-    # Chromium has no window as narrow as a phone, so the page goes in a frame.
-    frame.write_text(
-        f'<meta charset="utf-8"><iframe width="{width}" srcdoc="{page}" onload="'
+def test_no_formula_that_can_break_overflows_in_a_browser(short, long, chromium, chromium_flags, tmp_path):
+    page = html.escape(html_document([short, long]))
+    measure = (
         "const all = [this.contentDocument.documentElement, ...this.contentDocument.querySelectorAll('.formula')];"
-        "document.title = all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.parentNode.id).join()"
-        '"></iframe>',
-        encoding="utf-8",
+        "this.dataset.overflow = all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.parentNode.id).join()"
     )
-    command = [chromium, *chromium_flags, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", frame.as_uri()]
-    shown = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    assert re.findall("<title>(.*?)</title>", shown)[0] == "wide-step-6"  # Cases do not break, and scroll.
+    # Chromium has no window as narrow as a phone, so the page goes in frames.
+    frames = [f'<iframe width="{width}" srcdoc="{page}" onload="{measure}"></iframe>' for width in (375, 1000)]
+    (file := tmp_path / "frames.html").write_text('<meta charset="utf-8">' + "".join(frames), encoding="utf-8")
+    command = [chromium, *chromium_flags, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", file.as_uri()]
+    shown = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
+    assert re.findall('data-overflow="(.*?)"', shown) == ["wide-step-6"] * 2  # Cases do not break, and scroll.
 
 
 def test_latex_compiles_with_no_overfull_line_and_no_lost_link(short, long, hostile, pdflatex, tmp_path):
@@ -175,3 +174,7 @@ def test_without_tex_the_error_says_what_to_install(long, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(PrSymbolicError, match="texlive-latex-recommended"):
         pdf_document(long)
+
+
+def test_only_characters_with_no_glyph_in_tex_are_shown_by_number(hostile):
+    assert re.findall(r"\[U\+(\w+)\]", latex_document(hostile)) == ["4E2D", "6587"]

@@ -218,10 +218,11 @@ class Layout:
                 return row(self._fold_sign(node), b.SPACE, self(node.body, loosest))
             case n.Limit(body, variable, point, side):
                 target = raised(self(point, Level.ATOM), plain(side)) if side else self.script(point)
-                below = row(self(variable), sign(r"\to"), target)
-                return row(b.Script(operator_name("lim"), below), b.SPACE, self(body, Level.PRODUCT))
+                approach = row(self(variable), sign(r"\to"), target)
+                return row(b.Script(operator_name("lim"), approach), b.SPACE, self(body, Level.PRODUCT))
             case n.Integral(body, variable, lower, upper):
-                head = b.Script(glyph(r"\int"), lower and self.script(lower), upper and self.script(upper))
+                below, above = (None if end is None else self.script(end) for end in (lower, upper))
+                head = b.Script(glyph(r"\int"), below, above)
                 return row(head, b.SPACE, self._closed(body), b.THIN, plain("d"), self(variable))
             case n.At(body, variable, value):
                 return b.Script(fenced(self(body, Level.PRODUCT), " |"), row(self(variable), sign("="), self(value)))
