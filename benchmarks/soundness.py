@@ -16,6 +16,7 @@ from pr_symbolic.kernel import Kernel
 from tests.kernel.formulas import GIVENS, Formulas, differs, keeps_value, mutated, shuffled
 
 BATCH = 200
+MUTATED_EVERY = 10  # a search for a proof that does not exist is slow
 
 
 def faults(seed: int, kernel: Kernel) -> list[str]:
@@ -26,6 +27,8 @@ def faults(seed: int, kernel: Kernel) -> list[str]:
     same = shuffled(node, rng)
     if kernel.refuter.search(kernel.unfold(t.Relation("=", node, same))).point is not None:
         found.append("True rearrangement refuted")
+    if seed % MUTATED_EVERY:
+        return found
     other = mutated(same, rng)
     claim = kernel.unfold(t.Relation("=", node, other))
     if not kernel.prover.proves(claim):

@@ -97,12 +97,8 @@ class Pattern:
             options = [(atom, extended) for atom in alike for extended in bindings(algebra, pattern, atom, binding)]
         for atom, extended in options:
             ring.spend(1)
-            if (
-                atom not in rest
-                and any(index in ring.values for index in atom[1])
-                and ring.kind(atom) is not Kind.ENTRY
-            ):
-                continue  # at a fixed index, this atom might not be in normal form
+            if atom not in rest and ring.kind(atom) is Kind.INDEX:
+                continue  # at a fixed index it is a number, not an atom
             had = rest.get(atom, 0)
             left = had - exponent
             # A multiplier may divide only by what is not zero, and take even roots only of what is not negative.

@@ -42,11 +42,8 @@ class Prover:
 
     def proves(self, claim: t.Node) -> bool:
         """Whether the claim holds wherever its conditions do."""
-        angles = dict(self.ring.angle_parts)
-        if self._direct(claim):
-            return True
-        # Angles that were read before a finer fraction of them turned up must be read again.
-        if any(parts > angles.get(angle, 1) for angle, parts in self.ring.angle_parts.items()) and self._direct(claim):
+        self.ring.refined = False
+        if self._direct(claim) or (self.ring.refined and self._direct(claim)):
             return True
         labelled = any(key in self.vocabulary.options for key in claim.free)
         return (labelled and self._direct(claim, by_cases=True)) or self._by_induction(claim)

@@ -195,7 +195,8 @@ class Ring:
         self.values: dict[Index, Poly] = {}  # a fixed index, such as 1, N or the k of w_k
         self.ranges: dict[Index, Index | None] = {}  # the size that a free index is declared to be within
         self.integers: set[int] = set()  # the heads with whole values
-        self.angle_parts: dict[Term, int] = {}  # the finest fraction of each angle met so far
+        self.angle_steps: dict[Term, fmpq] = {}  # what divides every multiple of each angle met so far
+        self.refined = False  # whether an angle was read in a step that later proved too coarse
         self.labelled: dict[Hashable, tuple[int, tuple[int, ...]]] = {}
         self.factored: dict[Poly, tuple[fmpq, Term]] = {}
         self.work = 0

@@ -12,6 +12,8 @@ from . import cones, matching, powers
 from .factoring import coefficients, factor, unwrapped
 from .ring import UNIT, Atom, Exponent, Index, Kind, Poly, Term, as_fmpq
 
+MOST_SQUARED = 20  # terms
+
 
 @cache
 def flipped(sign: a.Sign) -> a.Sign:
@@ -160,11 +162,12 @@ def _factor_sign(algebra: a.Algebra, atom: Atom) -> a.Sign:
 
 def _quadratic(algebra: a.Algebra, poly: Poly) -> a.Sign:
     """By completing the square: 4a(ax² + bx + c) = (2ax + b)² + 4ac − b²."""
-    for atom in poly.atoms:
+    for atom in poly.atoms if len(poly) <= MOST_SQUARED else ():
         parts = coefficients(poly, atom)
         if parts.keys() in ({0, 1, 2}, {1, 2}) and (lead := termwise(algebra, parts[2])).bit_count() == 1:
             excess = parts[2] * parts.get(0, algebra.ring.zero) * 4 - parts[1] * parts[1]
-            if algebra.ring.heads[atom[0]].value is None:
+            # Squaring a root may bring in new atoms, and then this would not end.
+            if set(excess.atoms) < set(poly.atoms):
                 return times(lead, plus(a.Sign.NONNEGATIVE, sign(algebra, excess)))
     return a.Sign.ANY
 

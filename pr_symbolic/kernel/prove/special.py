@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import lcm
-
 from flint import fmpq, fmpz
 
 from . import algebra as a
@@ -89,8 +87,11 @@ def _single_angle(algebra: a.Algebra, term: Term, c: fmpq) -> tuple[int, tuple[P
         return int(c.p % (2 * c.q)), (sine, -cosine if c.q == 1 else cosine)
     if algebra.is_integer(turns * c):
         return 1, (ring.zero, powers.power(algebra, -ring.one, turns * c))
-    parts = ring.angle_parts[term] = lcm(ring.angle_parts.get(term, 1), int(c.q))
-    times = int(c * parts) if c * parts <= LONGEST_SHIFT else 1
+    inverted = len(term) == 1 and ring.heads[term[0][0][0]].name in ("asin", "atan")
+    coarse = ring.angle_steps.get(term, UNIT if inverted else c)
+    step = ring.angle_steps[term] = c.gcd(coarse)
+    ring.refined |= step != coarse
+    times = int(c / step) if c / step <= LONGEST_SHIFT else 1
     unit = Poly(ring, {term: c / times})
     if (atom := unit.atom) and (name := ring.heads[atom[0]].name) in ("asin", "atan"):
         x = ring.argument(atom)
