@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .bayes_gaussian_mean import posterior_mean, posterior_variance
     from .fisher import fisher_direction, fisher_discriminant, scatter_matrices
     from .least_squares import fit_line
+    from .least_squares_multiple import least_squares_fit, least_squares_gradient
     from .logistic_gradient import cross_entropy, logistic_gradient, logistic_hessian
     from .map_boundary import map_discriminant, map_hyperplane, map_predict
     from .med_boundary import med_hyperplane, med_predict
@@ -23,6 +24,8 @@ __all__ = [
     "fisher_direction",
     "fisher_discriminant",
     "fit_line",
+    "least_squares_fit",
+    "least_squares_gradient",
     "logistic_fit",
     "logistic_gradient",
     "logistic_hessian",
@@ -49,6 +52,8 @@ MODULES = {
     "fisher_direction": ".generated.fisher",
     "fisher_discriminant": ".generated.fisher",
     "fit_line": ".generated.least_squares",
+    "least_squares_fit": ".generated.least_squares_multiple",
+    "least_squares_gradient": ".generated.least_squares_multiple",
     "logistic_fit": ".logistic",
     "logistic_gradient": ".generated.logistic_gradient",
     "logistic_hessian": ".generated.logistic_gradient",

@@ -43,10 +43,10 @@ def cross_entropy(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> float:
 
 @checked
 def logistic_gradient(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> Array:
-    """The gradient of the cross-entropy.
+    """The cross-entropy's gradient.
 
     Returns:
-        gradient = ∑ᵢ₌₁ⁿ (hᵢ - yᵢ) xᵢ
+        g = ∑ᵢ₌₁ⁿ (hᵢ - yᵢ) xᵢ
 
     Where:
         hᵢ := 1/(1 + e^(-θᵀ xᵢ))
@@ -67,16 +67,16 @@ def logistic_gradient(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> Array:
     theta = sizes.array("theta", theta, "D")
     require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     h = 1 / (1 + np.exp(-(X @ theta)))
-    gradient = (h - y) @ X
-    return np.asarray(gradient, float)
+    g = (h - y) @ X
+    return np.asarray(g, float)
 
 
 @checked
 def logistic_hessian(X: ArrayLike, theta: ArrayLike) -> Array:
-    """The Hessian of the cross-entropy.
+    """The cross-entropy's Hessian.
 
     Returns:
-        hessian = ∑ᵢ₌₁ⁿ hᵢ (1 - hᵢ) xᵢ xᵢᵀ
+        H = ∑ᵢ₌₁ⁿ hᵢ (1 - hᵢ) xᵢ xᵢᵀ
 
     Where:
         hᵢ := 1/(1 + e^(-θᵀ xᵢ))
@@ -91,5 +91,5 @@ def logistic_hessian(X: ArrayLike, theta: ArrayLike) -> Array:
     X = sizes.array("X", X, "n", "D", scan=False)
     theta = sizes.array("theta", theta, "D")
     t1 = X @ theta
-    hessian = weighted_scatter(X, 0, np.exp(-softplus(-t1) - softplus(t1)))
-    return np.asarray(hessian, float)
+    H = weighted_scatter(X, 0, np.exp(-softplus(-t1) - softplus(t1)))
+    return np.asarray(H, float)
