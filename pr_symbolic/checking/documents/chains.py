@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .outline import Piece, outline
+from ...notation.reading.outline import Piece, outline
 from ...tree import PrSymbolicError
 from ..report import Span
 from .loading import Formula

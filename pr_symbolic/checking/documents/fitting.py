@@ -89,7 +89,8 @@ class Fitting:
 
     def _shape(self, node: t.Node) -> t.Shape:
         match node:
-            case t.Symbol():
+            case t.Symbol(_, indices):
+                self._scalars(*indices)
                 return self._symbol(node)
             case t.Relation(operator, left, right):
                 rows, columns = self._common(node, (left, right))
@@ -112,6 +113,7 @@ class Fitting:
             case t.Call():
                 return self._call(node)
             case t.Entry(base, indices):
+                self._scalars(*indices)
                 for index, size in zip(indices, (size for size in self.fit(base) if size != t.ONE), strict=False):
                     if index in self._limits and self.is_open(self._find(size)):
                         self._unify(node, size, self._limits[index])

@@ -17,7 +17,7 @@ from . import cues
 from .blame import Accused, Blame, blame
 from .chains import Chain, Side
 from .loading import Formula
-from .outline import named_by, names_in
+from ...notation.reading.outline import named_by, names_in
 from .readings import Declared, readings
 from .scope import Fact, Scope, fact_of
 from .trials import Trial, trials

@@ -12,7 +12,7 @@ from ... import tree as t
 from ...notation import Reader
 from ...notation.latex import to_latex
 from ...notation.reading.knowledge import nodes_of
-from .outline import letters_in
+from ...notation.reading.outline import letters_in
 from ...notation.text import to_text
 from .fitting import Fitting, Misfit
 
@@ -119,7 +119,7 @@ class _Search:
         self.functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
         heads = {part.arguments[0] for part in parts if isinstance(part, t.Opaque) and part.template.startswith("#0(")}
         known = reader.givens
-        counted = {key for part in parts if isinstance(part, t.Symbol) for index in part.indices for key in index.free}
+        counted = {key for part in parts if isinstance(part, t.Symbol | t.Entry) for index in part.indices for key in index.free}
         found: dict[t.Key, t.Symbol] = {}
         for part in parts:
             if isinstance(part, t.Symbol) and part.key not in known.definitions and part not in heads:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...notation import Reader
-from .outline import named_by, names_in
+from ...notation.reading.outline import named_by, names_in
 from .readings import Declared
 
 _REMEMBERED = 60

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...notation.reading.atoms import AWAITING, THIN, WIDE, Atom, Atoms, has, lone, span, spell, split, walk
-from ...notation.reading.binders import is_word, letter_of
-from ...notation.reading.spelling import spelling_of
-from ...notation.reading.structure import layout
+from .atoms import AWAITING, THIN, WIDE, Atom, Atoms, has, lone, span, spell, split, walk
+from .binders import is_word, letter_of
+from .spelling import spelling_of
+from .structure import layout
 
 _BREAKS = ("arrow", "comma", "logic", "keyword", "prose")
 _INDICES = frozenset("ijklmnt")
