@@ -57,6 +57,8 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
             plain = lower == t.ONE and where is None and isinstance(upper, t.Symbol) and not upper.indices
             inner = _walk(body, integers | {index.key}, moving, set())
             yield from (_ranged(condition, index, upper if plain else None) for condition in inner)
+            if where is not None:
+                yield from (_ranged(condition, index, None) for condition in _walk(where, integers, moving, set()))
         case t.Table(row, column, (rows, columns), body):
             inner = _walk(body, integers | {row.key, column.key}, moving, set())
             yield from (_ranged(_ranged(condition, column, columns), row, rows) for condition in inner)
@@ -72,8 +74,10 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
                 yield each._replace(statement=t.substitute_family(each.statement, variable, value))
         case t.Derivative(body, variable):
             yield from _walk(body, integers, moving | {differentiated(variable).key}, set())
-        case t.Cases():
-            return  # a branch need not be defined outside its own case
+        case t.Cases(_, choices):
+            # A branch need not be defined outside its own case, so only the choices count.
+            for choice in choices:
+                yield from (each for each in _walk(choice, integers, moving, set()) if moving)
         case _:
             for child in node.children:
                 yield from _walk(child, integers, moving, seen)
@@ -106,7 +110,9 @@ def _own(node: t.Node, integers: frozenset[t.Key], moving: bool) -> Iterator[Con
                 yield from _nonzero(base if base.is_scalar else call("det", base))
         case t.Call("log", (x,)):
             yield Condition(t.Relation(">", x, t.ZERO))
-        case t.Call("abs", (x,)) if moving:
+        case t.Relation("<" | "<=" | ">" | ">=", left, right) if moving:
+            yield Condition(t.Relation("!=", left, right))
+        case t.Call("abs" | "sign", (x,)) if moving:
             yield from _nonzero(x)
         case t.Call("max" | "min", (x, y)) if moving:
             yield Condition(t.Relation("!=", x, y))

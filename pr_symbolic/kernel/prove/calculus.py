@@ -53,6 +53,8 @@ class Differential:
                 return value * sums.total(algebra, self(body) * reciprocal(body), own)
             case Kind.BASE | Kind.ALIAS, [x]:
                 return self(x)
+            case Kind.STEP, _:
+                return ring.zero
             case Kind.EXP, [x]:
                 return value * self(x)
             case Kind.LOG, [x]:

@@ -74,7 +74,8 @@ class Equations:
         if inserting and not identities:
             return False
         known = [*zeros, *(law.entry for law in laws)]
-        known += [*ideals.order_laws(self.algebra, [goal]), *ideals.determinant_laws(self.algebra, [goal])]
+        for more in (ideals.order_laws, ideals.alias_laws, ideals.determinant_laws):
+            known += more(self.algebra, [goal])
         return bool(known) and ideals.in_ideal(self.algebra, goal, known, identities)
 
     def _uninverted(self, poly: Poly) -> Iterator[Poly]:

@@ -49,6 +49,10 @@ def determinant_laws(algebra: Algebra, polys: Sequence[Poly]) -> Iterator[Poly]:
                 )
 
 
+def alias_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
+    return [algebra.ring.of(atom) - algebra.ring.argument(atom) for atom in atoms_within(algebra, polys, Kind.ALIAS)]
+
+
 def order_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
     """A number is positive, negative or zero."""
     values = [algebra.ring.argument(atom) for atom in atoms_within(algebra, polys, Kind.STEP)]

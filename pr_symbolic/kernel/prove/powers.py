@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import comb
 
 from flint import fmpq, fmpz
 
@@ -15,7 +16,7 @@ from . import signs, sums
 from .factoring import base_atom, factor, reciprocal, unwrapped
 from .ring import UNIT, Atom, Exponent, Kind, Poly, Ring, Undefined, as_exponent, as_fmpq
 
-MOST_EXPANDED = 16  # a higher power of a sum is not multiplied out
+MOST_EXPANDED, MOST_TERMS = 24, 1500  # a higher or wider power of a sum is not multiplied out
 LARGEST_FACTORED = 64  # bits
 
 
@@ -38,7 +39,7 @@ def _constant_power(ring: Ring, number: fmpq, exponent: Exponent) -> Poly:
 
 def rational_power(algebra: a.Algebra, base: Poly, exponent: Exponent) -> Poly:
     ring = algebra.ring
-    if isinstance(exponent, int) and 0 <= exponent <= MOST_EXPANDED:
+    if isinstance(exponent, int) and exponent >= 0 and _expandable(base, exponent):
         return base**exponent
     if exponent == -1:
         return reciprocal(base)
@@ -53,9 +54,14 @@ def rational_power(algebra: a.Algebra, base: Poly, exponent: Exponent) -> Poly:
     return _constant_power(ring, constant, exponent) * ring.monomial(raised)
 
 
+def _expandable(base: Poly, exponent: int) -> bool:
+    return exponent <= 2 or (exponent <= MOST_EXPANDED and comb(len(base) + exponent - 1, exponent) <= MOST_TERMS)
+
+
 def _unexpanded(ring: Ring, atom: Atom, exponent: Exponent) -> Atom:
-    if abs(exponent) > MOST_EXPANDED and ring.heads[atom[0]].value is not None and ring.kind(atom) is not Kind.ENTRY:
-        return ring.atom(Kind.ALIAS, None, [unwrapped(ring, atom)])
+    reduces = ring.heads[atom[0]].order and ring.kind(atom) is not Kind.ENTRY
+    if reduces and not _expandable(value := unwrapped(ring, atom), abs(int(exponent))):
+        return ring.atom(Kind.ALIAS, None, [value])
     return atom
 
 

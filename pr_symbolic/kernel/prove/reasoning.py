@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import product
 
-from . import cones, signs, sums
+from flint import fmpq
+
+from . import cones, powers, signs, sums
 from .algebra import Algebra, Fact, Sign
 from .equations import Cases, Equations, Hypotheses
 from .equivalents import equivalents
 from .factoring import unwrapped
-from .ring import Kind, Poly
+from .ring import Atom, Kind, Poly, Term
 
 MOST_SPLITS = 3
 
@@ -30,7 +32,7 @@ class Reasoner:
                     return True
             elif all(self._assuming(denial).contradictory() for denial in _denials(claim)):
                 return True
-        return self.splits < MOST_SPLITS and self._by_cases(claim)
+        return self.splits < MOST_SPLITS and (self._by_terms(claim) or self._by_cases(claim))
 
     def contradictory(self) -> bool:
         """Whether some fact is ruled out by the others."""
@@ -68,16 +70,14 @@ class Reasoner:
         known = signs.sign(self.algebra, poly)
         if known in wanted:
             return known
-        algebra, poly = self.algebra.assuming(*self._consequences), self.equations.simplified(poly)
+        poly = self.equations.simplified(poly)
+        algebra = self.algebra.assuming(*self._consequences, *_log_bounds(self.algebra, poly))
         for form in self._forms(poly):
             known &= signs.sign(algebra, form)
             if known not in wanted and known.bit_count() > 1:
                 known = cones.narrow(algebra, form, known, depth=3)
             if known in wanted:
                 return known
-        if summed := sums.summand(algebra, poly):
-            each = self._sign(summed[0], wanted)
-            known &= signs.of_sum(algebra, each, [self.ring.sizes[summed[1]]])
         return known
 
     def _forms(self, poly: Poly) -> Iterator[Poly]:
@@ -97,6 +97,19 @@ class Reasoner:
         return Reasoner(
             algebra, lambda: known._replace(equations=equations, alternatives=alternatives), self.splits + 1
         )
+
+    def _by_terms(self, claim: Cases) -> bool:
+        """An inequality for every index, or for a sum, holds if it does at one index about which nothing is known."""
+        match claim:
+            case [[Fact(poly, sign)]] if sign != Sign.NONZERO:
+                indices = self.ring.variables(poly)
+                if not indices and (summed := sums.summand(self.algebra, poly)):
+                    if signs.of_sum(self.algebra, sign, [self.ring.sizes[summed[1]]]) != sign:
+                        return False
+                    poly, indices = summed[0], [summed[1]]
+                arbitrary = {index: self.ring.arbitrary(self.ring.sizes[index]) for index in indices}
+                return bool(indices) and self.proves([[Fact(self.algebra.reindex(poly, arbitrary), sign)]])
+        return False
 
     def _by_cases(self, claim: Cases) -> bool:
         if (split := next(self._splits(claim), None)) is None:
@@ -123,6 +136,18 @@ class Reasoner:
         for equation in known.equations:
             if not ring.variables(equation) and len(atoms := self.equations.vanishing(equation)) > 1:
                 yield [[Fact(unwrapped(ring, atom), Sign.ZERO)] for atom in atoms], equation
+
+
+def _log_bounds(algebra: Algebra, poly: Poly) -> Iterator[Fact]:
+    """log u ≤ u − 1, where log u is all the logarithms that have one multiplier in `poly`."""
+    ring, groups = algebra.ring, dict[Term, list[tuple[Atom, fmpq]]]()
+    for term, c in poly:
+        for atom in (atom for atom, exponent in term if exponent == 1 and ring.kind(atom) is Kind.LOG):
+            groups.setdefault(tuple(item for item in term if item[0] != atom), []).append((atom, c))
+    for logs in groups.values():
+        logarithm = ring.add(ring.of(atom) * (c / logs[0][1]) for atom, c in logs)
+        for each in (logarithm, -logarithm):
+            yield Fact(powers.exp(algebra, each) - 1 - each, Sign.NONNEGATIVE)
 
 
 def _either(poly: Poly, sign: Sign) -> Cases:

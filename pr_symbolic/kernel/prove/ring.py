@@ -220,6 +220,14 @@ class Ring:
             self.values[self._fixed[value]] = value
         return self._fixed[value]
 
+    def arbitrary(self, size: Index | None) -> Index:
+        """A new fixed index, of which nothing is known but that it is within `size`."""
+        head = self.head(Kind.ENTRY, ("arbitrary", len(self.heads)))
+        self.integers.add(head)
+        index = self.fixed(self.of((head, ())))
+        self.ranges[index] = size or index
+        return index
+
     def literal(self, index: Index | None) -> int | None:
         value = None if index is None else self.values.get(index)
         return int(value.offset.p) if value is not None and value.is_constant and value.offset.q == 1 else None

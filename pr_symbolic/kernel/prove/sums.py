@@ -214,23 +214,29 @@ def gather(algebra: a.Algebra, poly: Poly) -> Poly:
 
 
 def summand(algebra: a.Algebra, poly: Poly) -> tuple[Poly, Index] | None:
-    """What sums to `poly`, and over which new variable, if every term has one sum of a common size, or that size."""
-    ring, index, parts = algebra.ring, None, []
-    for atom in poly.atoms:
-        if ring.kind(atom) is Kind.SUM and len(own := ring.heads[atom[0]].own) == 1:
-            index = index or ring.variable(own[0])
-    if index is None or (count := _size(ring, index).atom) is None:
-        return None
-    for term, c in poly:
-        chosen = [atom for atom, e in term if e == 1 and ring.kind(atom) is Kind.SUM]
-        if len(chosen) == 1 and ring.heads[chosen[0][0]].own == (ring.sizes[index],):
-            (body,), (own_index,) = ring.open(chosen[0])
-            parts.append(ring.monomial((*term, (chosen[0], -1)), c) * body.rename({own_index: index}))
-        elif not chosen and (count, 1) in term:
-            parts.append(ring.monomial((*term, (count, -1)), c))
-        else:
-            return None
-    return ring.add(parts), index
+    """What sums to `poly`, and over which new variable, if each term has one sum of some common size, or that size."""
+    ring = algebra.ring
+    sizes = dict.fromkeys(
+        size for atom in poly.atoms if ring.kind(atom) is Kind.SUM for size in ring.heads[atom[0]].own
+    )
+    for index in map(ring.variable, sizes):
+        parts = [_summand(algebra, term, c, index) for term, c in poly]
+        if all(parts):
+            return ring.add(parts), index
+    return None
+
+
+def _summand(algebra: a.Algebra, term: Term, c: fmpq, index: Index) -> Poly:
+    """Zero if the term is not such a sum."""
+    ring, size = algebra.ring, algebra.ring.sizes[index]
+    factors, bound = flatten(ring, term, lambda atom: size in ring.heads[atom[0]].own)
+    match [each for each in bound if ring.sizes[each] == size]:
+        case [pivot]:
+            others = [each for each in bound if each != pivot]
+            return total(algebra, ring.monomial(factors, c), others).rename({pivot: index})
+        case [] if (count := _size(ring, index).atom) and (count, 1) in term:
+            return ring.monomial((*term, (count, -1)), c)
+    return ring.zero
 
 
 def _denominators(ring: Ring, terms: Iterable[tuple[Iterable[tuple[Atom, Exponent]], fmpq]]) -> list[Atom]:
