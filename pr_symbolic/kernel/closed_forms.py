@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import tree as t
 
-LARGEST = 60  # nodes in the body
+LARGEST = 200  # nodes in the body
 MOST_CALLS = 800_000  # SymPy has no budget of its own, so its function calls are counted
 
 Positive = Callable[[t.Node], bool]

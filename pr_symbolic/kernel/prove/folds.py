@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ... import tree as t
 from . import powers, signs, sums
 from .algebra import Sign
-from .factoring import reciprocal
+from .factoring import factor, reciprocal
 from .ring import Index, Kind, Poly, Undefined
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ MOST_TERMS = 60  # written out one by one
 def fold(lower: Lowering, node: t.Fold) -> Poly:
     """A range becomes a difference of two that start at 1 and end at a plain size, and a few single terms."""
     ring, algebra = lower.ring, lower.algebra
+    if node.operator not in ("sum", "prod") and (over := over_plain_range(lower, node)):
+        return (_extreme if node.operator in ("max", "min") else _position)(lower, *over, "min" in node.operator)
     if node.operator not in ("sum", "prod") or node.upper == t.Constant("infinity"):
         index = ring.variable(None)
         inner = lower.binding(node.index, algebra.number(index))
@@ -40,6 +42,47 @@ def fold(lower: Lowering, node: t.Fold) -> Poly:
         except Undefined:
             return _plain(lower, node, count, first - 1)
     return _join(lower, node, added + restored, removed + before)
+
+
+def over_plain_range(lower: Lowering, node: t.Fold) -> tuple[Poly, Index] | None:
+    """The body at a new variable, if the index takes every value from 1 to a fixed size."""
+    ring = lower.ring
+    if node.lower != t.ONE or node.where or node.upper == t.Constant("infinity") or ring.variables(lower(node.upper)):
+        return None
+    index = ring.variable(ring.fixed(lower(node.upper)))
+    return lower.binding(node.index, lower.algebra.number(index))(node.body), index
+
+
+def _varying(lower: Lowering, body: Poly, index: Index) -> tuple[Poly, Poly, Poly]:
+    """The body as an offset, plus a positive scale times a part that varies."""
+    ring = lower.ring
+    offset = Poly(ring, {term: c for term, c in body if not any(index in atom[1] for atom, _ in term)})
+    constant, factors = factor(body - offset)
+    fixed = [item for item in factors if index not in item[0][1]]
+    sign = signs.sign(lower.algebra, scale := ring.monomial(fixed, constant)) if constant else Sign.ZERO
+    if sign not in (Sign.POSITIVE, Sign.NEGATIVE):
+        return offset, ring.one, body - offset
+    direction = 1 if sign == Sign.POSITIVE else -1
+    return offset, scale * direction, ring.monomial(item for item in factors if item not in fixed) * direction
+
+
+def _extreme(lower: Lowering, body: Poly, index: Index, least: bool) -> Poly:
+    offset, scale, part = _varying(lower, -body if least else body, index)
+    greatest = offset + scale * lower.ring.of(lower.ring.atom(Kind.OPAQUE, "max", [part], [index])) if part else offset
+    return -greatest if least else greatest
+
+
+def _position(lower: Lowering, body: Poly, index: Index, least: bool) -> Poly:
+    """Where the body is greatest, which no increasing function of it changes."""
+    ring, part = lower.ring, _varying(lower, -body if least else body, index)[2]
+    if len(part) == 1:
+        ((term, c),) = part
+        size = Poly(ring, {term: abs(c)})
+        if any(exponent.denominator == 2 for _, exponent in term) and _counts(lower, size):
+            return _position(lower, size * part, index, least=False)
+        if any(ring.kind(atom) is Kind.EXP for atom, _ in term) and signs.sign(lower.algebra, size) == Sign.POSITIVE:
+            return _position(lower, powers.log(lower.algebra, size), index, least=c < 0)
+    return ring.of(ring.atom(Kind.OPAQUE, "argmax", [part], [index]))
 
 
 def _counts(lower: Lowering, value: Poly) -> bool:

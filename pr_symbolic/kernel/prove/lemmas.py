@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ... import tree as t
 from ...tree.build import parts_of, rational, transpose
-from . import powers, signs
+from . import folds, powers, signs
 from .algebra import Fact, Sign
 from .ring import Poly
 from .vocabulary import is_general
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def record(lower: Lowering, node: t.Node, value: Poly) -> None:
     """The work is put off until an inequality needs it."""
-    if isinstance(node, t.Pow | t.Mul | t.Call) and not lower.held:
+    if isinstance(node, t.Pow | t.Mul | t.Call | t.Fold) and not lower.held:
         lower.algebra.lemmas.append(lambda: _lemmas(lower, node, value))
 
 
@@ -31,6 +31,8 @@ def _lemmas(lower: Lowering, node: t.Node, value: Poly) -> list[Fact]:
             return [Fact(lower.chain(run), _chain(lower, run)) for run in runs]
         case t.Call("tr" | "det", (matrix,)) if (eigenvalues := definiteness(lower, matrix)) in Sign.NONNEGATIVE:
             return [Fact(value, eigenvalues)]
+        case t.Fold("max" | "min" as operator) if over := folds.over_plain_range(lower, node):
+            positive = [value - over[0] if operator == "max" else over[0] - value]
         case t.Call("log", (x,)):
             size = powers.absolute(lower.algebra, lower(x))
             positive = [size - 1 - value, value * size - size + 1]

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from ... import tree as t
 from ...tree.build import add, parts_of, sub
-from ...tree.scope import all_keys
+from ...tree.scope import all_keys, binders, primed, rebind
 from ..conditions import Condition, conditions
 from . import knowledge, lemmas, signs
 from .algebra import Algebra, Sign
@@ -46,7 +46,7 @@ class Prover:
         if self._direct(claim) or (self.ring.refined and self._direct(claim)):
             return True
         labelled = any(key in self.vocabulary.options for key in claim.free)
-        return (labelled and self._direct(claim, by_cases=True)) or self._by_induction(claim)
+        return (labelled and self._direct(claim, True)) or self._by_bodies(claim) or self._by_induction(claim)
 
     def contradictory(self) -> bool:
         self.ring.work = BUDGET
@@ -90,6 +90,17 @@ class Prover:
 
         with suppress(t.Unsupported):
             return all(map(holds, parts_of(claim)))
+        return False
+
+    def _by_bodies(self, claim: t.Node) -> bool:
+        """Integrals or limits are equal if they differ only in bodies that are equal."""
+        if not isinstance(claim, t.Relation) or claim.operator != "=" or type(claim.left) is not type(claim.right):
+            return False
+        match claim.left, claim.right:
+            case (t.Integral() | t.Limit()) as left, (t.Integral() | t.Limit()) as right:
+                anew = primed(left.variable, all_keys(claim, *(each.statement for each in self.givens.premises)))
+                left, right = (rebind(side, "variable", anew) if binders(side) else side for side in (left, right))
+                return left.replace(body=right.body) == right and self._direct(t.Relation("=", left.body, right.body))
         return False
 
     def _by_induction(self, claim: t.Node) -> bool:

@@ -155,6 +155,8 @@ def _factor_sign(algebra: a.Algebra, atom: Atom) -> a.Sign:
     value = unwrapped(ring, atom)
     if ring.kind(atom) is Kind.LOG:
         known &= sign(algebra, powers.absolute(algebra, ring.argument(atom)) - 1)
+    elif ring.heads[atom[0]].name == "gamma" and sign(algebra, ring.argument(atom)) == a.Sign.POSITIVE:
+        return a.Sign.POSITIVE
     elif ring.kind(atom) is Kind.BASE:
         known &= _quadratic(algebra, value)
     return cones.narrow(algebra, value, known) if known.bit_count() > 1 else known or a.Sign.ANY
