@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pr_symbolic as pr
 
+from .figures import narrowing_posterior
+
 
 @pr.derivation(
     "bayes-gaussian-mean",
@@ -50,6 +52,7 @@ def bayes_gaussian_mean(d: pr.Derivation) -> None:
         "The sample mean $m$ is often said to be unbiased once $N$ is large. It is unbiased at every $N$."
         r" What needs a large $N$ is for $\mu_\theta$ to be near $m$."
     )
+    d.figure("As the samples grow in number, the posterior narrows around the true mean.", narrowing_posterior)
 
     d.result(posterior, mean, variance, label="The posterior")
     d.result(pull, weight, many, vague, label="The pull of the prior")

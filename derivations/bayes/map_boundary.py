@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pr_symbolic as pr
 
+from .figures import three_boundaries
+
 
 @pr.derivation(
     "map-boundary",
@@ -45,8 +47,13 @@ def map_boundary(d: pr.Derivation) -> None:
     plane = boundary.substitute(gap, reason=f"and the boundary {boundary} is")
     d.mistake(
         "The MAP boundary is often said to be the MICD boundary moved by a fixed distance. But the priors add a"
-        " constant to a difference of squared"
-        " Mahalanobis distances. Only with a shared covariance is that a parallel shift."
+        " constant to a difference of squared Mahalanobis distances. Only with a shared covariance is that a parallel"
+        " shift. Nor need the boundary curve in many dimensions: with a shared covariance it is flat in any."
+    )
+    d.figure(
+        "Three boundaries between the same classes. MED sees only the means, MICD the covariances too, and MAP also"
+        " the priors, here 0.85 and 0.15.",
+        three_boundaries,
     )
 
     d.result(quadric, label="The boundary, with $C_1$ where the left side is the smaller")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pr_symbolic as pr
 
+from .figures import bias_against_size
+
 
 @pr.derivation(
     "mle-covariance-bias",
@@ -45,11 +47,13 @@ def mle_covariance_bias(d: pr.Derivation) -> None:
         r" The estimate $\hat\Sigma$ is only right in the limit.",
         r"E[\hat\Sigma] = \Sigma",
     )
+    d.figure(
+        "The average of 20,000 estimates of a variance of 1 (marks), and its expectation (lines).", bias_against_size
+    )
 
     d.result(mean, spread, label="The sample mean is unbiased")
     d.result(expected, bias, label="The covariance is too small on average")
     d.result(scaled, unbiased, label="The unbiased estimate")
     samples, truth = {"X": "x_n"}, {"Sigma": r"\Sigma", "N": "N"}
-    d.export("mle_covariance", estimate, summary="The maximum likelihood covariance of the rows.", arguments=samples)
     d.export("unbiased_covariance", scaled, summary="The unbiased covariance of the rows.", arguments=samples)
     d.export("expected_mle_covariance", expected, summary="The average estimate from N samples.", arguments=truth)

@@ -11,28 +11,6 @@ from ..primitives.moments import centred_scatter
 
 
 @checked
-def mle_covariance(X: ArrayLike) -> Array:
-    """The maximum likelihood covariance of the rows.
-
-    Returns:
-        Σ̂ = (1/N) ∑ₙ₌₁ᴺ (xₙ - μ̂) (xₙ - μ̂)ᵀ
-
-    Where:
-        μ̂ := (1/N) ∑ₙ₌₁ᴺ xₙ
-
-    Arguments:
-        X: xₙ, shape (N, p)
-
-    Derived in `pr-symbolic derive mle-covariance-bias`.
-    """
-    sizes = Sizes()
-    X = sizes.array("X", X, "N", "p", scan=False)
-    N = sizes["N"]
-    Sigma_hat = centred_scatter(X) / N
-    return np.asarray(Sigma_hat, float)
-
-
-@checked
 def unbiased_covariance(X: ArrayLike) -> Array:
     """The unbiased covariance of the rows.
 

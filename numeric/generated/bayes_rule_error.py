@@ -1,0 +1,60 @@
+"""Bayes' rule and the error of the MAP decision.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Array, Sizes, checked, nearly_equal, nonzero, require
+
+
+@checked
+def posterior(likelihoods: ArrayLike, priors: ArrayLike) -> Array:
+    """The posteriors, from one row of likelihoods for each sample.
+
+    Returns:
+        qₙₖ = fₙₖ Pₖ/(∑ⱼ₌₁ᴷ fₙⱼ Pⱼ)
+
+    Arguments:
+        likelihoods: fₙₖ, shape (N, K)
+        priors: Pₖ, shape (K,)
+
+    Requires:
+        Pₖ ≥ 0
+        fₙₖ ≥ 0
+
+    Derived in `pr-symbolic derive bayes-rule-error`.
+    """
+    sizes = Sizes()
+    likelihoods = sizes.array("likelihoods", likelihoods, "N", "K", scan=False)
+    priors = sizes.array("priors", priors, "K", scan=False)
+    require(priors >= 0, "priors: Pₖ ≥ 0 must hold")
+    require(likelihoods >= 0, "likelihoods: fₙₖ ≥ 0 must hold")
+    t1 = nonzero(likelihoods @ priors, "likelihoods, priors: ∑ⱼ₌₁ᴷ fₙⱼ Pⱼ is zero, and the formula divides by it")
+    q = priors * likelihoods / t1[:, None]
+    return np.asarray(q, float)
+
+
+@checked
+def map_error(posteriors: ArrayLike) -> Array:
+    """For each row of posteriors, the chance that the MAP decision is wrong.
+
+    Returns:
+        ϵₙ* = 1 - max_(1≤j≤K) qₙⱼ
+
+    Arguments:
+        posteriors: qₙₖ, shape (N, K)
+
+    Requires:
+        ∑ⱼ₌₁ᴷ qₙⱼ = 1
+        qₙₖ ≥ 0
+
+    Derived in `pr-symbolic derive bayes-rule-error`.
+    """
+    sizes = Sizes()
+    posteriors = sizes.array("posteriors", posteriors, "N", "K")
+    require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
+    require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
+    epsilon_star = 1 - np.max(posteriors, axis=1)
+    return np.asarray(epsilon_star, float)

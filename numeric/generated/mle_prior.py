@@ -1,0 +1,36 @@
+"""The maximum likelihood estimate of a prior.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Numbers, Sizes, checked, require
+
+
+@checked
+def mle_prior(N_1: ArrayLike, N: ArrayLike) -> Numbers:
+    """The prior of a class that has N_1 of the N samples.
+
+    Returns:
+        P̂ = N₁/N
+
+    Arguments:
+        N_1: N₁, a number
+        N: N, a number
+
+    Requires:
+        N₁ ≥ 0
+        N₁ ≤ N
+
+    Derived in `pr-symbolic derive mle-prior`.
+    """
+    sizes = Sizes()
+    N = sizes.count("N", N)
+    N_1 = sizes.numbers("N_1", N_1)
+    require(N_1 == np.floor(N_1), "N_1 must hold whole numbers")
+    require(N_1 >= 0, "N_1: N₁ ≥ 0 must hold")
+    require(N_1 <= N, "N_1, N: N₁ ≤ N must hold")
+    P_hat = N_1 / N
+    return sizes.spread(P_hat)
