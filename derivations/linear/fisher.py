@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pr_symbolic as pr
 
+from .figures import fisher_projection
+
 
 @pr.derivation("fisher", title="Fisher's linear discriminant", chinese_title="Fisher线性判据", number=(4, 4))
 def fisher(d: pr.Derivation) -> None:
@@ -58,6 +60,10 @@ def fisher(d: pr.Derivation) -> None:
         " It moves towards the larger class, the opposite way to the MAP threshold."
     )
     d.mistake("Some notes add the class covariances to get $S_w$. If $N_1 \\ne N_2$, that gives another direction.")
+    d.figure(
+        "Projected onto the line between the means, the classes overlap. Fisher's direction parts them.",
+        fisher_projection,
+    )
 
     d.result(eigen, direction, label="Fisher's direction")
     d.result(peak, label="The largest value of the criterion")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import pr_symbolic as pr
 
+from .figures import fitted_line
+
 
 @pr.derivation("least-squares", title="Least squares for a straight line", chinese_title="一元线性回归", number=(5, 2))
 def least_squares(d: pr.Derivation) -> None:
@@ -37,6 +39,7 @@ def least_squares(d: pr.Derivation) -> None:
     pull = a.differentiate("y_k", f"In {a} only the numerator holds $y_k$, once in the sum and once in $\\bar y$.")
     pull = pull.factor("Use the common denominator.").substitute(squares.backwards)
     d.note("So a point tilts the line in proportion to its distance from the centre.")
+    d.figure("The fitted line and its errors. One outlier far from the centre tilts it.", fitted_line)
 
     d.result(a, centred, label="The slope")
     d.result(b, label="The intercept")

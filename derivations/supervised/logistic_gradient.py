@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 import pr_symbolic as pr
-from pr_symbolic.tree import Derivative
+from pr_symbolic.tree import ZERO, Derivative, Relation
 
 
 @pr.derivation(
@@ -19,7 +19,7 @@ def logistic_gradient(d: pr.Derivation) -> None:
     from pr_symbolic.derive.rules.summands import simplify_summands
 
     d.note(r"The model gives the label $y_i = 1$ the probability $h_i$, the sigmoid of $\theta^T x_i$.")
-    d.given(r"\theta, v, x_i \in \mathbb{R}^D", r"y_i \in \{0, 1\}", r"\eta, \sigma_0 > 0")
+    d.given(r"\theta, x_i \in \mathbb{R}^D", r"y_i \in \{0, 1\}", r"\eta, \sigma_0 > 0")
     d.given(r"h_i := \frac{1}{1 + e^{-\theta^T x_i}}")
     through_h = partial(chain_rule, through=d.symbol("h_i"))
     d.define(r"L := \prod_{i=1}^n h_i^{y_i} (1 - h_i)^{1 - y_i}", "The samples are independent, so the likelihood is")
@@ -40,10 +40,7 @@ def logistic_gradient(d: pr.Derivation) -> None:
     again = Derivative(gradient.right, d.read(r"\theta"))
     hessian = d.start(r"\nabla_\theta^2 J").rewrite(again, "The Hessian is the derivative of the gradient.")
     hessian = hessian.apply(through_h, r"Again $\theta$ enters through each $h_i$.").substitute(slope)
-    d.deduce(
-        r"\sum_{i=1}^n h_i (1 - h_i) (v^T x_i)^2 \ge 0",
-        r"As $0 < h_i < 1$, the curvature $v^T (\nabla^2 J) v$ is never negative. So $J$ is convex.",
-    )
+    d.deduce(Relation("succeq", hessian.right, ZERO), "As $0 < h_i < 1$, each term is semidefinite. So $J$ is convex.")
     step = d.define(
         r"\theta^+ := \theta - \eta \nabla_\theta J",
         r"No formula gives its minimum. Gradient descent replaces $\theta$ again and again by",

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked, require
 from ..primitives.moments import weighted_scatter
-from ..primitives.special import softplus
+from ..primitives.special import softplus_excess
 
 
 @checked
@@ -37,7 +37,8 @@ def cross_entropy(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> float:
     theta = sizes.array("theta", theta, "D")
     require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     t1 = X @ theta
-    J = -np.sum(-y * softplus(-t1) + -(1 - y) * softplus(t1))
+    t2 = softplus_excess(t1)
+    J = -np.sum(-y * (np.maximum(-t1, 0) + t2) - (1 - y) * (np.maximum(t1, 0) + t2))
     return float(J)
 
 
@@ -66,8 +67,8 @@ def logistic_gradient(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> Array:
     y = sizes.array("y", y, "n", scan=False)
     theta = sizes.array("theta", theta, "D")
     require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
-    h = 1 / (1 + np.exp(-(X @ theta)))
-    g = (h - y) @ X
+    h_i = 1 / (1 + np.exp(-(X @ theta)))
+    g = (h_i - y) @ X
     return np.asarray(g, float)
 
 
@@ -91,5 +92,5 @@ def logistic_hessian(X: ArrayLike, theta: ArrayLike) -> Array:
     X = sizes.array("X", X, "n", "D", scan=False)
     theta = sizes.array("theta", theta, "D")
     t1 = X @ theta
-    H = weighted_scatter(X, 0, np.exp(-softplus(-t1) - softplus(t1)))
+    H = weighted_scatter(X, 0, 1 / ((1 + np.exp(-t1)) * (1 + np.exp(t1))))
     return np.asarray(H, float)

@@ -1,0 +1,65 @@
+"""Hoeffding's inequality and PAC learning.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Numbers, Sizes, checked, require
+
+
+@checked
+def hoeffding_bound(N: ArrayLike, epsilon: ArrayLike, hypotheses: ArrayLike) -> Numbers:
+    """Bounds the probability that the empirical risk of any hypothesis is off by epsilon. It may exceed 1.
+
+    Returns:
+        bound = 2M e^(-2N ϵ²)
+
+    Arguments:
+        N: N, a number
+        epsilon: ϵ, a number
+        hypotheses: M, a number
+
+    Requires:
+        ϵ > 0
+
+    Derived in `pr-symbolic derive hoeffding-pac`.
+    """
+    sizes = Sizes()
+    N = sizes.count("N", N)
+    hypotheses = sizes.count("hypotheses", hypotheses)
+    epsilon = sizes.numbers("epsilon", epsilon)
+    require(epsilon > 0, "epsilon: ϵ > 0 must hold")
+    bound = 2 * hypotheses * np.exp(-2 * N * epsilon**2)
+    return sizes.spread(bound)
+
+
+@checked
+def pac_sample_size(epsilon: ArrayLike, delta: ArrayLike, hypotheses: ArrayLike) -> Numbers:
+    """The fewest samples that bring Hoeffding's bound down to delta.
+
+    Returns:
+        samples = ⌈(1/(2ϵ²)) ln (2M/δ)⌉
+
+    Arguments:
+        epsilon: ϵ, a number
+        delta: δ, a number
+        hypotheses: M, a number
+
+    Requires:
+        ϵ > 0
+        0 < δ
+        δ < 1
+
+    Derived in `pr-symbolic derive hoeffding-pac`.
+    """
+    sizes = Sizes()
+    hypotheses = sizes.count("hypotheses", hypotheses)
+    epsilon = sizes.numbers("epsilon", epsilon)
+    delta = sizes.numbers("delta", delta)
+    require(epsilon > 0, "epsilon: ϵ > 0 must hold")
+    require(0 < delta, "delta: 0 < δ must hold")
+    require(delta < 1, "delta: δ < 1 must hold")
+    samples = np.ceil(np.log(2 * hypotheses / delta) / (2 * epsilon**2))
+    return sizes.spread(samples)

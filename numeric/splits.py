@@ -1,0 +1,136 @@
+"""How impure a set of samples is, and which attribute splits it best."""
+
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .generated.decision_tree import entropy_by_row, gini_by_row, impurity_fall, relative_gain
+from .primitives.checks import Array, Sizes, require
+
+__all__ = ["best_split", "entropy", "gain_ratio", "gini", "information_gain"]
+
+Criterion = Literal["gain", "gain_ratio", "gini"]
+
+# Scores this close are a tie that rounding has broken.
+TIE = 1e-12
+# So many class counts are scored at once.
+BLOCK = 1 << 16
+
+
+class Split(NamedTuple):
+    """The rows with `X[:, feature] <= threshold` go one way. With no threshold, each value goes its own way."""
+
+    feature: int
+    threshold: float | None
+    score: float
+
+
+def entropy(p: ArrayLike) -> float:
+    """In bits, from the shares or the counts of the classes."""
+    return float(entropy_by_row(_as_shares(p))[0])
+
+
+def gini(p: ArrayLike) -> float:
+    """The chance that two draws differ in class, from the shares or the counts of the classes."""
+    return float(gini_by_row(_as_shares(p))[0])
+
+
+def information_gain(attribute: ArrayLike, labels: ArrayLike) -> float:
+    """The fall in entropy when each value of the attribute gets its own part."""
+    return float(_scores(_read_table(attribute, labels), "gain")[0])
+
+
+def gain_ratio(attribute: ArrayLike, labels: ArrayLike) -> float:
+    """The information gain, over the entropy of the attribute itself."""
+    table = _read_table(attribute, labels)
+    require(table.shape[1] > 1, "attribute is constant, so it splits nothing")
+    return float(_scores(table, "gain_ratio")[0])
+
+
+def best_split(
+    X: ArrayLike, labels: ArrayLike, criterion: Criterion = "gain", categorical: Collection[int] = ()
+) -> Split | None:
+    """The `feature`, `threshold` and `score` of the best split, or None if all the rows are equal.
+
+    The score is the gain, the gain ratio or the fall in the Gini index. The columns listed in `categorical` split by
+    value, and the others at a threshold. A tie goes to the first column, and then to the lowest threshold.
+    """
+    return choose_split(*read_problem(X, labels, criterion, categorical), criterion)
+
+
+def read_problem(
+    X: ArrayLike, labels: ArrayLike, criterion: str, categorical: Collection[int]
+) -> tuple[Array, Array, Array]:
+    """The samples, their classes, and a mark on each categorical column."""
+    sizes = Sizes()
+    X, labels = sizes.array("X", X, "N", "D"), sizes.labels("labels", labels, "N", classes="K")
+    require(criterion in ("gain", "gain_ratio", "gini"), "criterion must be 'gain', 'gain_ratio' or 'gini'")
+    columns = range(X.shape[1])
+    listed = all(column in columns and not isinstance(column, bool | np.bool_) for column in categorical)
+    require(listed, f"categorical must list columns of X by number, from 0 to {columns[-1]}")
+    return X, labels, np.isin(columns, list(categorical))
+
+
+def choose_split(X: Array, labels: Array, categorical: Array, criterion: Criterion) -> Split | None:
+    present = np.bincount(labels) > 0
+    members = np.flatnonzero(present) == labels[:, None]
+    found = list(_threshold_splits(X, members, np.flatnonzero(~categorical), criterion))
+    for feature in np.flatnonzero(categorical):
+        if (table := _table(X[:, feature], labels)).shape[1] > 1:
+            found.append(Split(int(feature), None, float(_scores(table, criterion)[0])))
+    best = max((split.score for split in found), default=0.0)
+    return min((split for split in found if split.score >= best - TIE), key=lambda split: split.feature, default=None)
+
+
+def cuts(ordered: Array) -> Array:
+    """A threshold between each sorted value and the next. Where they are adjacent floats, it is the lower."""
+    low, high = ordered[..., :-1], ordered[..., 1:]
+    middle = low / 2 + high / 2
+    return np.where((low <= middle) & (middle < high), middle, low)
+
+
+def _threshold_splits(X: Array, members: Array, features: Array, criterion: Criterion) -> Iterator[Split]:
+    """The best of each block of columns."""
+    width = max(BLOCK // members.size, 1)
+    for start in range(0, len(features), width):
+        columns = X.T[features[start : start + width]]
+        order = columns.argsort(axis=1)
+        ordered = np.take_along_axis(columns, order, axis=1)
+        column, last = np.nonzero(ordered[:, :-1] < ordered[:, 1:])
+        if len(column):
+            below = members[order].cumsum(axis=1, dtype=float)[column, last]
+            scores = _scores(np.stack([below, members.sum(axis=0) - below], axis=1), criterion)
+            best = (scores >= scores.max() - TIE).argmax()
+            threshold = cuts(ordered[column[best], last[best] : last[best] + 2])[0]
+            yield Split(int(features[start + column[best]]), float(threshold), float(scores[best]))
+
+
+def _scores(counts: Array, criterion: Criterion) -> Array:
+    """`counts` has an axis for the candidate splits of one set, one for their parts and one for the classes."""
+    impurity = gini_by_row if criterion == "gini" else entropy_by_row
+    whole, sizes = counts[0].sum(axis=0, keepdims=True), counts @ np.ones(counts.shape[2])
+    within = impurity((counts / sizes[..., None]).reshape(sizes.size, -1)).reshape(sizes.shape)
+    shares = sizes / whole.sum()
+    fall = impurity_fall(impurity(whole / whole.sum())[0], shares, within).clip(0)
+    return np.asarray(relative_gain(fall, entropy_by_row(shares)) if criterion == "gain_ratio" else fall)
+
+
+def _as_shares(p: ArrayLike) -> Array:
+    counts = Sizes().array("p", p, "K")
+    require(counts.min() >= 0 and counts.max() > 0, "p must hold shares or counts: none negative, and not all 0")
+    scaled = counts / counts.max()
+    return np.asarray(scaled[None] / scaled.sum())
+
+
+def _read_table(attribute: ArrayLike, labels: ArrayLike) -> Array:
+    sizes = Sizes()
+    return _table(sizes.array("attribute", attribute, "N"), sizes.labels("labels", labels, "N", classes="K"))
+
+
+def _table(attribute: Array, labels: Array) -> Array:
+    """The counts of the one split that gives each value its own part."""
+    values, parts = np.unique(attribute, return_inverse=True)
+    classes = labels.max() + 1
+    return np.bincount(parts * classes + labels, minlength=len(values) * classes).reshape(1, -1, classes)
