@@ -1,0 +1,173 @@
+"""What each step of a submission does towards the exercise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ... import tree as t
+from ...kernel import Kernel
+from ..premises import ranges_only
+from .forms import operations, sketch
+from .goals import NO_MATCH, Examiner, Fit, Goal, Match
+from .problem import Problem
+from .steps import Attempt, Role, Step
+
+
+class Remark(NamedTuple):
+    """A sentence about the line at `line`, counted from 0, or about the whole submission."""
+
+    text: str
+    line: int | None = None
+
+
+class Evidence:
+    """`matches` has a row for each part of the answer, and a column for each step."""
+
+    def __init__(self, problem: Problem, attempt: Attempt) -> None:
+        self.problem, self.steps, self._givens = problem, attempt.steps, attempt.givens
+        self.examiner = Examiner(attempt.givens, problem.answer)
+        self.matches = [[self._match(step, goal) for step in self.steps] for goal in problem.answer]
+        self._working: dict[int, bool] = {}
+
+    def _match(self, step: Step, goal: Goal) -> Match:
+        if step.role is Role.NAME:
+            return self._renamed(step, goal)
+        if step.role is Role.IDLE and len(step.results) < 2 and not goal.unknown:
+            return NO_MATCH
+        compared = (self.examiner.compare(result, goal) for result in step.results)
+        match = max(compared, key=lambda match: match.fit, default=NO_MATCH)
+        if match.fit is Fit.MISSED and step.link.verdict.passed and not self.rests_on_slip(step):
+            # It is right, so it is either weaker than the answer or equal to it by one of the exercise's equations.
+            valued = isinstance(goal.statement, t.Relation) and goal.statement.operator == "=" and goal.unknown
+            return Match(Fit.UNCLEAR, "it is right, but not plainly the answer") if valued else NO_MATCH
+        if match.fit is Fit.MISSED and not self._keeps_the_data(step, goal):
+            return NO_MATCH
+        return match
+
+    def _renamed(self, step: Step, goal: Goal) -> Match:
+        r"""`\hat b = ...` or `x_1 = ...` defines a new name, but it may be meant for the unknown."""
+        name = step.results[0].children[0]
+        letters = re.findall(r"\\[A-Za-z]+|[A-Za-z]", name.name.partition("_")[0]) if isinstance(name, t.Symbol) else []
+        if goal.unknown and goal.unknown.name in letters:
+            return Match(Fit.UNCLEAR, "it defines a new name, which may be meant for the unknown")
+        return NO_MATCH
+
+    def rests_on_slip(self, step: Step) -> bool:
+        return step.is_slip or step.link.follows_from is not None
+
+    def _keeps_the_data(self, step: Step, goal: Goal) -> bool:
+        """A slip that throws the whole problem away leaves nothing to follow through."""
+        wanted, own = (self.examiner.symbols(_value(each, goal)) for each in (goal.statement, step.results[0]))
+        wanted -= {goal.unknown and goal.unknown.key}
+        return not wanted or bool(wanted & own)
+
+    def own_uses(self, part: int) -> frozenset[int]:
+        goal = self.problem.answer[part]
+        return self.examiner.uses(goal.statement, goal)
+
+    def states_answer(self, at: int) -> bool:
+        return any(
+            row[at].fit in (Fit.REACHED, Fit.MISSED) and row[at].uses <= self.own_uses(part)
+            for part, row in enumerate(self.matches)
+        )
+
+    def is_guess(self, at: int) -> bool:
+        """It gives a wrong value for an unknown."""
+        return any(goal.unknown and row[at].fit is Fit.MISSED for goal, row in self._rows)
+
+    @property
+    def _rows(self) -> Iterator[tuple[Goal, list[Match]]]:
+        return zip(self.problem.answer, self.matches, strict=True)
+
+    def gists(self, at: int) -> set[str]:
+        """How a step that states the answer writes it."""
+        return {sketch(self.examiner.unfold(each)) for each in self.steps[at].results if self.states_answer(at)}
+
+    def is_working(self, at: int) -> bool:
+        """A new statement that bears on the exercise, and is not the answer as the teacher wrote it."""
+        if at not in self._working:
+            step = self.steps[at]
+            try:
+                self._working[at] = step.role is Role.CLAIM and not self._copies(at) and self._bears(step, at)
+            except (t.PrSymbolicError, RecursionError):
+                self._working[at] = False
+        return self._working[at]
+
+    def _copies(self, at: int) -> bool:
+        written = {sketch(self.examiner.unfold(goal.statement)) for goal in self.problem.answer}
+        values = {sketch(self.examiner.unfold(side)) for side in self.steps[at].results[0].children}
+        return self.states_answer(at) and not written.isdisjoint(self.gists(at) | values)
+
+    def _bears(self, step: Step, at: int) -> bool:
+        statement, unfold = step.results[0], self.examiner.unfold
+        if isinstance(statement, t.Relation) and len({sketch(unfold(side)) for side in statement.children}) == 1:
+            return False
+        if any(earlier.results[:1] == (statement,) for earlier in self.steps[:at]):
+            return False
+        if any(sketch(unfold(side)) in self._questions for result in step.results for side in result.children):
+            return True
+        if unfold(statement).free.keys().isdisjoint(self.problem.symbols):
+            return False
+        return self._is_pure or not self._bare.judge(statement, explain=False).verdict.passed
+
+    @cached_property
+    def _bare(self) -> Kernel:
+        """It knows nothing that is special to the exercise, so what it passes could pad out any working."""
+        own = self.problem.givens.definitions
+        kept = (
+            each
+            for each in ranges_only(self._givens)
+            if not (isinstance(each, t.Definition) and each.symbol.key in own)
+        )
+        return Kernel(t.Givens(tuple(kept)))
+
+    @cached_property
+    def _is_pure(self) -> bool:
+        """Where the answer is itself a plain identity, so is all its working."""
+        return all(goal.identity for goal in self.problem.answer)
+
+    @cached_property
+    def _questions(self) -> set[str]:
+        """The expressions that the exercise asks about, or asks to have worked out."""
+        asked = [goal.statement for goal in self.problem.answer if not goal.unknown]
+        stated = [premise.statement for premise in self.problem.givens.premises]
+        sides = [each.left for each in (*asked, *stated) if isinstance(each, t.Relation)]
+        unfolded = map(self.examiner.unfold, sides)
+        return {sketch(side) for side in unfolded if side.children and (side.free or operations(side))}
+
+    def doubts(self) -> list[Remark]:
+        found = [
+            Remark(f"{step.link.verdict}: {step.link.message}", step.line) for step in self.steps if step.is_doubtful
+        ]
+        unclear = (
+            Remark(match.reason, step.line)
+            for row in self.matches
+            if not any(match.fit is Fit.REACHED for match in row)
+            for step, match in zip(self.steps, row, strict=True)
+            if match.fit is Fit.UNCLEAR
+        )
+        return [*found, *unclear]
+
+    @cached_property
+    def milestones(self) -> list[list[int]]:
+        """For each milestone, the steps that reach it. No step reaches two, and the answer reaches none."""
+        free = [at for at, step in enumerate(self.steps) if step.role is Role.CLAIM and not self.states_answer(at)]
+        found = []
+        for goals in self.problem.milestones:
+            reaching = [next((at for at in free if self._reaches(at, goal)), None) for goal in goals]
+            found.append([] if None in reaching else [at for at in reaching if at is not None])
+            free = [at for at in free if at not in found[-1]]
+        return found
+
+    def _reaches(self, at: int, goal: Goal) -> bool:
+        step = self.steps[at]
+        fits = (self.examiner.compare(result, goal).fit for result in step.results)
+        return not step.is_slip and any(fit >= Fit.UNCLEAR for fit in fits) and self.is_working(at)
+
+
+def _value(statement: t.Node, goal: Goal) -> t.Node:
+    """The part of a statement that a slip changes."""
+    return statement.right if goal.identity and isinstance(statement, t.Relation) else statement

@@ -1,0 +1,177 @@
+"""Turns the files that one student handed in into one run of lines."""
+
+from __future__ import annotations
+
+import io
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from html.parser import HTMLParser
+from pathlib import Path, PurePosixPath
+
+from ..documents import MAX_BYTES, Document, DocumentError, Excerpt, Formula, Place, read_bytes
+from ..documents.rows import RELATION
+from ..documents.sources import decode
+from .steps import Written
+from .submissions import SubmissionsError, Upload, read_entries, zip_entries
+
+MAX_LINES = 1000
+
+_LEAD_IN = (
+    r"(?i)\s*(?:(?:step\s*)?\d+[.):]\s+(?![-+=^*/\d])|\(\d+\)\s{2,}|[-*•]\s+(?=[a-z]{3})"
+    r"|(?:let|so|then|thus|hence|therefore|and|since|because|where|with|if|assume|suppose|define|we|have|get|that"
+    r"|given|check|answer|solution|finally|now|gives|which)[,:]?\s+)+"
+)
+_FIELDS = "name|student|id|date|class|course|姓名|学号|班级"
+_HEADER = rf"(?i)\s*(?:(?:{_FIELDS})\b[^=\\]*[:：][^=\\]*|(?-i:[A-Z])[a-z]{{3,}}[\w .,:]*)$"
+_ALTERNATIVE = r"(?i)[\s,，]*(or|或者?)\s*"
+_LIST = r"(?i)\s*(?:[,，、]|,? ?and|和)\s*"
+_BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre", "blockquote")
+
+
+@dataclass
+class Script:
+    """`excerpts` say where each of `lines` stands. `unread` says what could not be read at all."""
+
+    lines: list[Written] = field(default_factory=list)
+    excerpts: list[Excerpt] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    _folder: str = ""
+
+    def place(self, line: int, offset: int = 0) -> Place:
+        place = self.excerpts[line].place(offset)
+        return place._replace(file=place.file.removeprefix(self._folder))
+
+    def add(self, document: Document) -> None:
+        self.unread += (problem.replace(self._folder, "") for problem in document.problems)
+        for lead, excerpt in _lines(document):
+            self.lines.append(Written(excerpt.text, excerpt.place().line, lead))
+            self.excerpts.append(excerpt)
+
+
+def read_script(uploads: Sequence[Upload]) -> Script:
+    """Files follow each other in the order of their names. Raises `DocumentError` if there are too many lines."""
+    files = list(_unzipped(uploads))
+    texts = [file for file in files if not file.problem]
+    script = Script()
+    stems = {PurePosixPath(file.name).with_suffix("") for file in texts}
+    for file in files:
+        # A PDF beside a file of the same name was made from it.
+        if file.problem and not (file.name.lower().endswith(".pdf") and PurePosixPath(file.name[:-4]) in stems):
+            script.unread.append(f"{file.name}: {file.problem}")
+    if len(texts) > 1 and any(re.search(rb"\\(?:input|include|usepackage|subfile)", file.data) for file in texts):
+        _read_project(texts, script)
+    else:
+        for document in _documents(texts, None, script):
+            script.add(document)
+    if len(script.lines) > MAX_LINES:
+        raise DocumentError(f"it has more than {MAX_LINES:,} lines of working")
+    return script
+
+
+def _unzipped(uploads: Sequence[Upload]) -> Iterator[Upload]:
+    """A student's own zip is opened, but not a zip inside that."""
+    room = MAX_BYTES
+    for upload in uploads:
+        if upload.problem or not upload.name.lower().endswith(".zip"):
+            yield upload
+            continue
+        try:
+            inside = list(read_entries(zip_entries(io.BytesIO(upload.data)), room))
+        except SubmissionsError as error:
+            inside = [Upload(upload.name, problem=str(error))]
+        room -= sum(len(file.data) for file in inside)
+        yield from inside
+
+
+def _read_project(files: Sequence[Upload], script: Script) -> None:
+    """Files that include each other are read from a folder of their own, where they can include nothing else."""
+    with tempfile.TemporaryDirectory(prefix="pr-symbolic-") as name:
+        folder = Path(name).resolve()
+        script._folder = str(folder / "_")[:-1]
+        for file in files:
+            (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file.name).write_bytes(file.data)
+        documents = list(_documents(files, folder, script))
+        included = {path for document in documents for path in document.files}
+        outermost = [each for each in documents if folder / each.name not in included]
+        for document in outermost or documents[:1]:
+            script.add(document)
+
+
+def _documents(files: Sequence[Upload], folder: Path | None, script: Script) -> Iterator[Document]:
+    for name, data, _ in files:
+        try:
+            if name.lower().endswith((".html", ".htm")):
+                data = _Page.text(decode(data, name)).encode()
+            if not name.lower().endswith((".sty", ".cls")):
+                yield read_bytes(data, name, folder and (folder / name).parent, directives=False)
+        except DocumentError as error:
+            script.unread.append(str(error))
+
+
+def _lines(document: Document) -> Iterator[tuple[str, Excerpt]]:
+    """Each line of working with the words before it. A symbol that a sentence only mentions is not working."""
+    formulas = list(_with_roots_joined(document.formulas))
+    for formula, following in zip(formulas, [*formulas[1:], None], strict=False):
+        opens = following is not None and re.match(RELATION, following.lines[0].text) and not following.before.strip()
+        for k, line in enumerate(formula.lines):
+            words = re.match(_LEAD_IN, line.text)
+            if words and words.end() < len(line.text):
+                yield words[0], line[words.end() :]
+            elif re.search(RELATION, line.text) or opens or (formula.display and not re.match(_HEADER, line.text)):
+                yield "" if k else formula.before, line
+
+
+def _with_roots_joined(formulas: Sequence[Formula]) -> Iterator[Formula]:
+    """`$x = 2$ or $x = 3$` is one statement, and neither half of it follows alone."""
+    held: Formula | None = None
+    for formula in formulas:
+        if held and (word := _joining(held.lines[-1], formula)):
+            last = held.lines[-1]
+            line = last.joined([last, last.written(word, len(last.text) - 1), formula.lines[0]])
+            held = replace(held, lines=(*held.lines[:-1], line, *formula.lines[1:]))
+            continue
+        yield from filter(None, [held])
+        held = formula
+    yield from filter(None, [held])
+
+
+def _joining(last: Excerpt, formula: Formula) -> str:
+    first = formula.lines[0]
+    if first.source is not last.source or not all(re.search(RELATION, each.text) for each in (last, first)):
+        return ""
+    if re.fullmatch(_ALTERNATIVE, formula.before):
+        return r" \text{ or } "
+    subjects = {"".join(each.text.partition("=")[0].split()) for each in (last, first)}
+    return ", " if re.fullmatch(_LIST, formula.before) and len(subjects) == 1 else ""
+
+
+class _Page(HTMLParser):
+    """What a student typed into a platform's editor, with a line for each paragraph."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pieces: list[str] = []
+        self._hidden = False
+
+    @classmethod
+    def text(cls, html: str) -> str:
+        page = cls()
+        page.feed(html)
+        page.close()
+        return re.sub(r"\s*\n\s*", "\n", "".join(page._pieces).replace("\xa0", " ")).strip()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._hidden = tag in ("script", "style", "title")
+        if latex := dict(attrs).get("data-equation-content"):  # Canvas shows an equation as a picture.
+            self._pieces.append(rf"\({latex}\)")
+        self._pieces += "\n" * (tag in _BLOCKS)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._hidden = False
+        self._pieces += "\n" * (tag in _BLOCKS)
+
+    def handle_data(self, data: str) -> None:
+        self._pieces.append("" if self._hidden else data)
