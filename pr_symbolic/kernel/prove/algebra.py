@@ -34,9 +34,10 @@ class Algebra:
 
     def __init__(self, ring: Ring, source: Callable[[Algebra], None], parent: Algebra | None = None) -> None:
         self.ring = ring
-        self.lemmas: list[Callable[[], list[Fact]]] = list(parent.lemmas) if parent else []
+        self.lemmas: list[Callable[[], list[Fact]]] = []
         self.atom_signs: dict[Atom, Sign] = {}
         self.poly_signs: dict[Poly, Sign] = {}
+        self.patterns: dict[Poly, matching.Pattern] = parent.patterns if parent else {}
         self._parent = parent
         self._source: Callable[[Algebra], None] | None = source
         self._stated: list[Fact] = []
@@ -72,6 +73,12 @@ class Algebra:
         """The facts about single atoms, by head."""
         self._load()
         return self._bounded
+
+    def all_lemmas(self) -> list[Fact]:
+        """What holds of everything that has been lowered, here or under fewer assumptions."""
+        self._load()
+        inherited = self._parent.all_lemmas() if self._parent else []
+        return inherited + [fact for lemma in list(self.lemmas) for fact in lemma() if fact.sign != Sign.ANY]
 
     def blank(self) -> Algebra:
         return Algebra(self.ring, lambda _: None)
@@ -218,4 +225,4 @@ class Algebra:
 
 
 # Rebuilding an atom needs its constructor, and the constructors need an algebra.
-from . import matrices, powers, signs, special, sums  # noqa: E402
+from . import matching, matrices, powers, signs, special, sums  # noqa: E402

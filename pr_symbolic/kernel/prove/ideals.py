@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from . import matrices, powers, sums
 from .algebra import Algebra
 from .linear import Span
-from .matching import Opened, Pattern, opened
+from .matching import Opened, Pattern, opened, pattern
 from .ring import UNIT, Atom, Kind, Poly, Term, Undefined
 
 DEPTH, MOST_MULTIPLES = 5, 300
@@ -62,7 +62,7 @@ def order_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
 def in_ideal(algebra: Algebra, goal: Poly, zeros: Sequence[Poly], identities: Sequence[matrices.Square] = ()) -> bool:
     """Searches outward from the goal's terms. `identities`, each a zero M − I, are also put between factors."""
     ring, span = algebra.ring, Span(goal)
-    patterns = [Pattern(algebra, zero) for zero in dict.fromkeys(zeros) if zero]
+    patterns = [pattern(algebra, zero) for zero in dict.fromkeys(zeros) if zero]
     seen_terms, seen = set(goal.terms), set[object]()
     frontier = list(goal.terms)
     for depth in range(DEPTH):
@@ -92,9 +92,9 @@ def _multiples(
     algebra: Algebra, target: Opened, patterns: list[Pattern], identities: Sequence[matrices.Square]
 ) -> Iterator[Poly]:
     ring = algebra.ring
-    for pattern in patterns:
+    for each in patterns:
         try:
-            for multiplier, instance, bound in pattern.multipliers(target):
+            for multiplier, instance, bound in each.multipliers(algebra, target):
                 yield sums.total(algebra, multiplier * instance, bound)
         except Undefined:
             continue

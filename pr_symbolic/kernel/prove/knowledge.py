@@ -64,8 +64,8 @@ def for_every(lower: Lowering, indices: Iterable[t.Node]) -> Lowering:
     return lower
 
 
-def in_ranges(lower: Lowering, condition: Condition) -> Lowering:
-    for index, upper in condition.ranges:
+def in_ranges(lower: Lowering, ranges: Iterable[tuple[t.Symbol, t.Node | None]]) -> Lowering:
+    for index, upper in ranges:
         size = None if upper is None else lower.size(upper)
         lower = lower.binding(index, lower.algebra.number(lower.ring.variable(size)))
     return lower
@@ -78,7 +78,7 @@ def _premises(givens: t.Givens) -> list[tuple[tuple[t.Symbol, ...], t.Node]]:
 def learn_conditions(lower: Lowering, needed: Iterable[Condition]) -> None:
     for condition in needed:
         if condition.usable:
-            _learn(in_ranges(lower, condition), condition.statement)
+            _learn(in_ranges(lower, condition.ranges), condition.statement)
 
 
 def learn_givens(lower: Lowering) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ... import tree as t
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def record(lower: Lowering, node: t.Node, value: Poly) -> None:
     """The work is put off until an inequality needs it."""
     if isinstance(node, t.Pow | t.Mul | t.Call | t.Fold) and not lower.held:
-        lower.algebra.lemmas.append(lambda: _lemmas(lower, node, value))
+        lower.algebra.lemmas.append(cache(lambda: _lemmas(lower, node, value)))
 
 
 def _lemmas(lower: Lowering, node: t.Node, value: Poly) -> list[Fact]:

@@ -54,25 +54,25 @@ class Pattern:
 
     def __init__(self, algebra: a.Algebra, poly: Poly) -> None:
         ring = algebra.ring
-        self.algebra = algebra
         self.poly = poly.rename({index: ring.variable(ring.sizes[index]) for index in ring.variables(poly)})
         self.variables = ring.variables(self.poly)
-        self.terms = [opened(algebra, term) for term in self.poly.terms if term]
+        # The factors with most indices are matched first, since they narrow the search most.
+        terms = (opened(algebra, term) for term in self.poly.terms if term)
+        self.terms = [(sorted(factors.items(), key=lambda item: -len(item[0][1])), bound) for factors, bound in terms]
 
-    def multipliers(self, target: Opened) -> Iterator[tuple[Poly, Poly, list[Index]]]:
+    def multipliers(self, algebra: a.Algebra, target: Opened) -> Iterator[tuple[Poly, Poly, list[Index]]]:
         """Each multiplier, the polynomial at the matching indices, and the indices to sum their product over."""
-        ring = self.algebra.ring
+        ring = algebra.ring
         heads = {atom[0] for atom in target.factors}
-        for term in self.terms:
-            if not any(atom[0] in heads for atom in term.factors):
+        for order, summed in self.terms:
+            if not any(atom[0] in heads for atom, _ in order):
                 continue
             ring.spend(1)
-            order = sorted(term.factors.items(), key=lambda item: -len(item[0][1]))
-            for binding, rest in self._match(order, {}, target.factors):
-                private = [binding.get(index) for index in term.bound]
+            for binding, rest in self._match(algebra, order, {}, target.factors):
+                private = [binding.get(index) for index in summed]
                 if not self._fits(binding, private, rest, target):
                     continue
-                instance = self.algebra.reindex(self.poly, {index: binding[index] for index in self.variables})
+                instance = algebra.reindex(self.poly, {index: binding[index] for index in self.variables})
                 yield ring.monomial(rest.items()), instance, [index for index in target.bound if index not in private]
 
     def _fits(self, binding: Binding, private: list[Index | None], rest: dict[Atom, Exponent], target: Opened) -> bool:
@@ -83,18 +83,18 @@ class Pattern:
         return all(index in target.bound and index not in elsewhere for index in private)
 
     def _match(
-        self, wanted: list[tuple[Atom, Exponent]], binding: Binding, rest: dict[Atom, Exponent]
+        self, algebra: a.Algebra, wanted: list[tuple[Atom, Exponent]], binding: Binding, rest: dict[Atom, Exponent]
     ) -> Iterator[tuple[Binding, dict[Atom, Exponent]]]:
         if not wanted:
             yield binding, rest
             return
-        algebra, ring = self.algebra, self.algebra.ring
-        (pattern, exponent), *later = wanted
-        if all(index in binding or index in ring.values for index in pattern[1]):
-            options = [(ring.apply(pattern[0], tuple(binding.get(index, index) for index in pattern[1])), binding)]
+        ring = algebra.ring
+        (sought, exponent), *later = wanted
+        if all(index in binding or index in ring.values for index in sought[1]):
+            options = [(ring.apply(sought[0], tuple(binding.get(index, index) for index in sought[1])), binding)]
         else:
-            alike = [atom for atom in rest if atom[0] == pattern[0]]
-            options = [(atom, extended) for atom in alike for extended in bindings(algebra, pattern, atom, binding)]
+            alike = [atom for atom in rest if atom[0] == sought[0]]
+            options = [(atom, extended) for atom in alike for extended in bindings(algebra, sought, atom, binding)]
         for atom, extended in options:
             ring.spend(1)
             if atom not in rest and ring.kind(atom) is Kind.INDEX:
@@ -109,4 +109,10 @@ class Pattern:
             if left < 0 <= had and ring.kind(atom) is Kind.BASE:
                 continue
             remaining = {other: e for other, e in rest.items() if other != atom}
-            yield from self._match(later, extended, remaining | {atom: left} if left else remaining)
+            yield from self._match(algebra, later, extended, remaining | {atom: left} if left else remaining)
+
+
+def pattern(algebra: a.Algebra, poly: Poly) -> Pattern:
+    if poly not in algebra.patterns:
+        algebra.patterns[poly] = Pattern(algebra, poly)
+    return algebra.patterns[poly]

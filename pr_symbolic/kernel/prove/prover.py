@@ -1,13 +1,14 @@
 """The ways in which a claim is put to the reasoner: as it stands, by cases of a label, and by induction."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
 from ... import tree as t
 from ...tree.build import add, parts_of, sub
-from ...tree.scope import all_keys, binders, primed, rebind
+from ...tree.scope import all_keys
 from ..conditions import Condition, conditions
-from . import knowledge, lemmas, signs
+from . import congruence, knowledge, lemmas, signs
 from .algebra import Algebra, Sign
 from .equations import Hypotheses
 from .lowering import Lowering
@@ -43,10 +44,17 @@ class Prover:
     def proves(self, claim: t.Node) -> bool:
         """Whether the claim holds wherever its conditions do."""
         self.ring.refined = False
+        premises = [premise.statement for premise in self.givens.premises]
+        smaller = congruence.difference(claim, all_keys(*premises))
+        # A step that substitutes an equation changes one place, and is much easier to prove there.
+        substituted = any(isinstance(each, t.Relation) and each.operator == "=" for each in premises)
+        if smaller and substituted and self._direct(*smaller, budget=BUDGET // 8):
+            return True
         if self._direct(claim) or (self.ring.refined and self._direct(claim)):
             return True
-        labelled = any(key in self.vocabulary.options for key in claim.free)
-        return (labelled and self._direct(claim, True)) or self._by_bodies(claim) or self._by_induction(claim)
+        if any(key in self.vocabulary.options for key in claim.free) and self._direct(claim, by_cases=True):
+            return True
+        return (smaller is not None and self._direct(*smaller)) or self._by_induction(claim)
 
     def contradictory(self) -> bool:
         self.ring.work = BUDGET
@@ -58,7 +66,7 @@ class Prover:
         """Whether the givens alone plainly ensure a condition."""
         self.ring.work = BUDGET // 20
         with suppress(t.Unsupported):
-            lower = knowledge.in_ranges(self._plain, condition)
+            lower = knowledge.in_ranges(self._plain, condition.ranges)
             match condition.statement:
                 case t.Relation("!=", t.Call("det", (matrix,)), _) if (
                     lemmas.definiteness(lower, matrix) == Sign.POSITIVE
@@ -71,8 +79,12 @@ class Prover:
             )
         return False
 
-    def _direct(self, claim: t.Node, by_cases: bool = False) -> bool:
-        self.ring.work, needed = BUDGET, self.conditions(claim)
+    def _direct(
+        self, claim: t.Node, folds: Sequence[t.Fold] = (), by_cases: bool = False, budget: int = BUDGET
+    ) -> bool:
+        """For every value of the indices of `folds`."""
+        bound = {fold.index.key for fold in folds}
+        self.ring.work, needed = budget, [c for c in self.conditions(claim) if bound.isdisjoint(c.statement.free)]
         algebra = Algebra(self.ring, lambda new: knowledge.learn_conditions(self._lowering(new), needed), self._algebra)
         lower = self._lowering(algebra, by_cases)
 
@@ -83,24 +95,17 @@ class Prover:
 
         reasoner = Reasoner(algebra, hypotheses)
 
-        def holds(part: t.Node) -> bool:
+        def holds(lower: Lowering, part: t.Node) -> bool:
             if isinstance(part, t.Relation) and part.operator in knowledge.DEFINITE:
                 return lemmas.definiteness(lower, sub(part.left, part.right)) in knowledge.DEFINITE[part.operator]
             return reasoner.proves(knowledge.cases(lower, part))
 
         with suppress(t.Unsupported):
-            return all(map(holds, parts_of(claim)))
-        return False
-
-    def _by_bodies(self, claim: t.Node) -> bool:
-        """Integrals or limits are equal if they differ only in bodies that are equal."""
-        if not isinstance(claim, t.Relation) or claim.operator != "=" or type(claim.left) is not type(claim.right):
-            return False
-        match claim.left, claim.right:
-            case (t.Integral() | t.Limit()) as left, (t.Integral() | t.Limit()) as right:
-                anew = primed(left.variable, all_keys(claim, *(each.statement for each in self.givens.premises)))
-                left, right = (rebind(side, "variable", anew) if binders(side) else side for side in (left, right))
-                return left.replace(body=right.body) == right and self._direct(t.Relation("=", left.body, right.body))
+            inner = lower
+            for fold in folds:
+                plain = fold.lower == t.ONE and isinstance(fold.upper, t.Symbol) and bound.isdisjoint(fold.upper.free)
+                inner = knowledge.in_ranges(inner, [(fold.index, fold.upper if plain else None)])
+            return all(holds(inner, part) for part in parts_of(claim))
         return False
 
     def _by_induction(self, claim: t.Node) -> bool:

@@ -26,20 +26,22 @@ class Reasoner:
     def proves(self, claim: Cases) -> bool:
         if any(all(map(self._holds, case)) for case in claim):
             return True
-        if self._closed(claim):
-            if all(len(case) == 1 and case[0].sign == Sign.ZERO for case in claim):
-                if len(claim) > 1 and self.equations.is_zero(self.ring.multiply(case[0].poly for case in claim)):
-                    return True
-            elif all(self._assuming(denial).contradictory() for denial in _denials(claim)):
+        equations = all(len(case) == 1 and case[0].sign == Sign.ZERO for case in claim)
+        if equations and len(claim) > 1 and self._closed(claim):
+            roots = self.ring.multiply(case[0].poly for case in claim)
+            if self.equations.is_zero(roots):
                 return True
-        return self.splits < MOST_SPLITS and (self._by_terms(claim) or self._by_cases(claim))
+        if self.splits < MOST_SPLITS and (self._by_terms(claim) or self._by_cases(claim)):
+            return True
+        return not equations and self._closed(claim) and all(self._assuming(d).contradictory() for d in _denials(claim))
 
     def contradictory(self) -> bool:
         """Whether some fact is ruled out by the others."""
         if any(zero.is_constant for zero in self.equations.zeros):
             return True
-        facts = list(dict.fromkeys([*self.algebra.stated, *self._consequences]))
-        for fact in reversed(facts):
+        stated = list(dict.fromkeys([*self.algebra.stated, *(Fact(zero, Sign.ZERO) for zero in self.equations.zeros)]))
+        facts = list(dict.fromkeys([*stated, *self._consequences]))
+        for fact in reversed(stated):
             others = self.algebra.blank().assuming(*(other for other in facts if other != fact))
             if not signs.sign(others, fact.poly) & fact.sign:
                 return True
@@ -62,7 +64,7 @@ class Reasoner:
         algebra = self.algebra
         facts = [Fact(zero, Sign.ZERO) for zero in self.equations.zeros]
         facts += [Fact(other, sign) for poly, sign in algebra.stated for other in equivalents(algebra, poly)]
-        facts += [fact for lemma in list(algebra.lemmas) for fact in lemma() if fact.sign != Sign.ANY]
+        facts += algebra.all_lemmas()
         return [fact for fact in dict.fromkeys(facts) if fact.poly]
 
     def _sign(self, poly: Poly, wanted: Sign) -> Sign:

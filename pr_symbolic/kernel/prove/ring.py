@@ -57,6 +57,7 @@ class Kind(Enum):
 
 
 MATRIX_KINDS = (Kind.INVERSE, Kind.ROOT, Kind.DET)
+EVEN_KINDS = (Kind.ABS, Kind.LOG, Kind.NULL)
 
 
 @dataclass(eq=False)
@@ -329,7 +330,10 @@ class Ring:
         numbered = []
         for order in (first + last for first in permutations(free) for last in bound):
             slots = {index: slot for slot, index in enumerate(order)}
-            numbered.append((tuple(argument.rename(slots) for argument in arguments), order))
+            body = tuple(argument.rename(slots) for argument in arguments)
+            if kind in EVEN_KINDS and body[0].terms[max(body[0].terms)] < 0:
+                body = (-body[0],)
+            numbered.append((body, order))
         best, chosen = min(numbered, key=lambda pair: [argument.key for argument in pair[0]])
         shown = len(chosen) if kind in (Kind.INVERSE, Kind.ROOT) else len(free)
         symmetry = [tuple(map(chosen.index, order[:shown])) for body, order in numbered if body == best]
