@@ -8,7 +8,7 @@ _TRANSPARENT = (t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Transpose, t.Call, t.Apply,
 
 
 def difference(claim: t.Node, taken: set[t.Key]) -> tuple[t.Relation, list[t.Fold]] | None:
-    """The smallest equation that gives `claim`, and the folds whose indices it must hold for. None if that is `claim`."""
+    """A smaller equation that gives `claim`, if there is one, and the folds whose indices it must hold for."""
     if not isinstance(claim, t.Relation) or claim.operator != "=":
         return None
     left, right, folds = claim.left, claim.right, list[t.Fold]()
