@@ -9,12 +9,16 @@ if TYPE_CHECKING:
     from ..boosting import adaboost_fit, adaboost_predict
     from ..densities import histogram_density
     from ..logistic import logistic_fit
+    from ..metrics import accuracy, confusion_matrix, f_score, pr_curve, precision, recall, roc_curve
+    from ..neighbours import nearest_neighbour_predict
     from ..perceptrons import augment, perceptron_batch, perceptron_serial
+    from ..quadrics import micd_shape
     from ..risks import empirical_risk, loss, structural_risk
     from ..splits import best_split, entropy, gain_ratio, gini, information_gain
     from ..svm import svm_fit
     from ..thresholds import map_thresholds
     from ..trees import decision_tree_fit, decision_tree_predict
+    from ..validation import holdout_error, kfold_error, loo_error
     from .adaboost import adaboost_bound, adaboost_reweight, adaboost_vote, adaboost_weight, weighted_error
     from .bayes_gaussian_mean import posterior_mean, posterior_variance
     from .bayes_predictive import predictive_density
@@ -46,6 +50,7 @@ if TYPE_CHECKING:
     from .map_boundary_1d import map_shared_threshold, map_threshold_discriminant, map_threshold_pair
     from .mean_prototype import class_means, prototype_error
     from .med_boundary import med_hyperplane, med_predict
+    from .micd_boundary import micd_ellipsoid, micd_predict, micd_quadric
     from .mle_covariance_bias import expected_mle_covariance, unbiased_covariance
     from .mle_gaussian import mle_covariance, mle_mean
     from .mle_prior import mle_prior
@@ -67,6 +72,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "absolute_loss",
+    "accuracy",
     "accuracy_from_counts",
     "adaboost_bound",
     "adaboost_fit",
@@ -81,6 +87,7 @@ __all__ = [
     "bin_heights",
     "class_means",
     "conditional_risk",
+    "confusion_matrix",
     "cosine",
     "count_moments",
     "cross_entropy",
@@ -94,6 +101,7 @@ __all__ = [
     "entropy_by_row",
     "euclidean",
     "expected_mle_covariance",
+    "f_score",
     "f_score_from_counts",
     "fisher_direction",
     "fisher_discriminant",
@@ -104,9 +112,11 @@ __all__ = [
     "gini_by_row",
     "histogram_density",
     "hoeffding_bound",
+    "holdout_error",
     "impurity_fall",
     "information_gain",
     "kernel_density",
+    "kfold_error",
     "kkt_residuals",
     "knn_density",
     "lda_projection",
@@ -118,6 +128,7 @@ __all__ = [
     "logistic_gradient",
     "logistic_hessian",
     "logit",
+    "loo_error",
     "loo_residuals",
     "loss",
     "mahalanobis",
@@ -136,12 +147,17 @@ __all__ = [
     "mean_risk",
     "med_hyperplane",
     "med_predict",
+    "micd_ellipsoid",
+    "micd_predict",
+    "micd_quadric",
+    "micd_shape",
     "mistake_bound",
     "mle_covariance",
     "mle_mean",
     "mle_prior",
     "naive_bayes_fit",
     "naive_bayes_log_joint",
+    "nearest_neighbour_predict",
     "nearest_sample",
     "pac_sample_size",
     "pca_projection",
@@ -156,6 +172,8 @@ __all__ = [
     "posterior_mean",
     "posterior_update",
     "posterior_variance",
+    "pr_curve",
+    "precision",
     "precision_from_counts",
     "precision_from_rates",
     "prediction_error",
@@ -163,11 +181,13 @@ __all__ = [
     "project",
     "project_to_halfspace",
     "prototype_error",
+    "recall",
     "recall_from_counts",
     "reconstruction_error",
     "relative_gain",
     "residual",
     "ridge_fit",
+    "roc_curve",
     "roc_point",
     "scatter_matrices",
     "sigmoid",
@@ -189,6 +209,7 @@ __all__ = [
 
 MODULES = {
     "absolute_loss": ".generated.risk_minimisation",
+    "accuracy": ".metrics",
     "accuracy_from_counts": ".generated.classification_metrics",
     "adaboost_bound": ".generated.adaboost",
     "adaboost_fit": ".boosting",
@@ -203,6 +224,7 @@ MODULES = {
     "bin_heights": ".generated.histogram_density",
     "class_means": ".generated.mean_prototype",
     "conditional_risk": ".generated.bayes_risk",
+    "confusion_matrix": ".metrics",
     "cosine": ".generated.vector_geometry",
     "count_moments": ".generated.density_basics",
     "cross_entropy": ".generated.logistic_gradient",
@@ -216,6 +238,7 @@ MODULES = {
     "entropy_by_row": ".generated.decision_tree",
     "euclidean": ".generated.distances",
     "expected_mle_covariance": ".generated.mle_covariance_bias",
+    "f_score": ".metrics",
     "f_score_from_counts": ".generated.classification_metrics",
     "fisher_direction": ".generated.fisher",
     "fisher_discriminant": ".generated.fisher",
@@ -226,9 +249,11 @@ MODULES = {
     "gini_by_row": ".generated.decision_tree",
     "histogram_density": ".densities",
     "hoeffding_bound": ".generated.hoeffding_pac",
+    "holdout_error": ".validation",
     "impurity_fall": ".generated.decision_tree",
     "information_gain": ".splits",
     "kernel_density": ".generated.kernel_density",
+    "kfold_error": ".validation",
     "kkt_residuals": ".generated.lagrange_kkt",
     "knn_density": ".generated.knn_density",
     "lda_projection": ".generated.multiclass_lda",
@@ -240,6 +265,7 @@ MODULES = {
     "logistic_gradient": ".generated.logistic_gradient",
     "logistic_hessian": ".generated.logistic_gradient",
     "logit": ".generated.sigmoid_logit",
+    "loo_error": ".validation",
     "loo_residuals": ".generated.cross_validation",
     "loss": ".risks",
     "mahalanobis": ".generated.mahalanobis",
@@ -258,12 +284,17 @@ MODULES = {
     "mean_risk": ".generated.bayes_risk",
     "med_hyperplane": ".generated.med_boundary",
     "med_predict": ".generated.med_boundary",
+    "micd_ellipsoid": ".generated.micd_boundary",
+    "micd_predict": ".generated.micd_boundary",
+    "micd_quadric": ".generated.micd_boundary",
+    "micd_shape": ".quadrics",
     "mistake_bound": ".generated.perceptron_serial",
     "mle_covariance": ".generated.mle_gaussian",
     "mle_mean": ".generated.mle_gaussian",
     "mle_prior": ".generated.mle_prior",
     "naive_bayes_fit": ".generated.naive_bayes",
     "naive_bayes_log_joint": ".generated.naive_bayes",
+    "nearest_neighbour_predict": ".neighbours",
     "nearest_sample": ".generated.nearest_neighbour",
     "pac_sample_size": ".generated.hoeffding_pac",
     "pca_projection": ".generated.pca",
@@ -278,6 +309,8 @@ MODULES = {
     "posterior_mean": ".generated.bayes_gaussian_mean",
     "posterior_update": ".generated.bayes_sequential",
     "posterior_variance": ".generated.bayes_gaussian_mean",
+    "pr_curve": ".metrics",
+    "precision": ".metrics",
     "precision_from_counts": ".generated.classification_metrics",
     "precision_from_rates": ".generated.roc_pr_auc",
     "prediction_error": ".generated.cross_validation",
@@ -285,11 +318,13 @@ MODULES = {
     "project": ".generated.vector_geometry",
     "project_to_halfspace": ".generated.lagrange_kkt",
     "prototype_error": ".generated.mean_prototype",
+    "recall": ".metrics",
     "recall_from_counts": ".generated.classification_metrics",
     "reconstruction_error": ".generated.pca",
     "relative_gain": ".generated.decision_tree",
     "residual": ".generated.vector_geometry",
     "ridge_fit": ".generated.polynomial_ridge",
+    "roc_curve": ".metrics",
     "roc_point": ".generated.roc_pr_auc",
     "scatter_matrices": ".generated.fisher",
     "sigmoid": ".generated.sigmoid_logit",

@@ -40,7 +40,7 @@ def med_predict(X: ArrayLike, means: ArrayLike) -> Array:
         cₙ = argmin_(1≤k≤K) ‖xₙ - μₖ‖²
 
     Arguments:
-        X: xₙ, shape (N_prime, p)
+        X: xₙ, shape (N, p)
         means: μₖ, shape (K, p)
 
     The position of a maximum or a minimum is counted from 0.
@@ -48,7 +48,7 @@ def med_predict(X: ArrayLike, means: ArrayLike) -> Array:
     Derived in `pr-symbolic derive med-boundary`.
     """
     sizes = Sizes()
-    X = sizes.array("X", X, "N_prime", "p", scan=False)
+    X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
     c = nearest_centres(X, means)
     return np.asarray(c, int)

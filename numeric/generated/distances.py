@@ -1,0 +1,80 @@
+"""Distance measures.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Sizes, checked, require
+
+
+@checked
+def euclidean(x: ArrayLike, z: ArrayLike) -> float:
+    """The Euclidean distance between two vectors.
+
+    Returns:
+        d_E = √((x - z)ᵀ (x - z))
+
+    Arguments:
+        x: x, shape (p,)
+        z: z, shape (p,)
+
+    Derived in `pr-symbolic derive distances`.
+    """
+    sizes = Sizes()
+    x = sizes.array("x", x, "p", scan=False)
+    z = sizes.array("z", z, "p", scan=False)
+    t1 = x - z
+    d_E = np.sqrt(t1 @ t1)
+    return float(d_E)
+
+
+@checked
+def manhattan(x: ArrayLike, z: ArrayLike) -> float:
+    """The Manhattan distance between two vectors.
+
+    Returns:
+        d₁ = ∑ⱼ₌₁ᵖ |xⱼ - zⱼ|
+
+    Arguments:
+        x: x, shape (p,)
+        z: z, shape (p,)
+
+    Derived in `pr-symbolic derive distances`.
+    """
+    sizes = Sizes()
+    x = sizes.array("x", x, "p", scan=False)
+    z = sizes.array("z", z, "p", scan=False)
+    d_1 = np.sum(np.abs(x - z))
+    return float(d_1)
+
+
+@checked
+def weighted_euclidean(x: ArrayLike, z: ArrayLike, w: ArrayLike) -> float:
+    """The distance with weights w.
+
+    Returns:
+        d_w = √(∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)²)
+
+    Arguments:
+        x: x, shape (p,)
+        z: z, shape (p,)
+        w: w, shape (p,)
+
+    Requires:
+        wⱼ > 0
+        ∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)² ≥ 0
+
+    Derived in `pr-symbolic derive distances`.
+    """
+    sizes = Sizes()
+    x = sizes.array("x", x, "p", scan=False)
+    z = sizes.array("z", z, "p", scan=False)
+    w = sizes.array("w", w, "p", scan=False)
+    require(w > 0, "w: wⱼ > 0 must hold")
+    t1 = x - z
+    t2 = t1 @ (w * t1)
+    require(t2 >= 0, "x, z, w: ∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)² ≥ 0 must hold")
+    d_w = np.sqrt(t2)
+    return float(d_w)

@@ -1,0 +1,32 @@
+"""The nearest neighbour.
+
+Written by `pr-symbolic generate`. Do not edit.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..primitives.checks import Array, Sizes, checked
+from ..primitives.pairwise import nearest_centres
+
+
+@checked
+def nearest_sample(X: ArrayLike, samples: ArrayLike) -> Array:
+    """For each row of X, the position of the first sample that is nearest.
+
+    Returns:
+        nearestᵢ = argmin_(1≤n≤N) ‖yᵢ - xₙ‖²
+
+    Arguments:
+        X: yᵢ, shape (M, p)
+        samples: xₙ, shape (N, p)
+
+    The position of a maximum or a minimum is counted from 0.
+
+    Derived in `pr-symbolic derive nearest-neighbour`.
+    """
+    sizes = Sizes()
+    X = sizes.array("X", X, "M", "p", scan=False)
+    samples = sizes.array("samples", samples, "N", "p")
+    nearest = nearest_centres(X, samples)
+    return np.asarray(nearest, int)

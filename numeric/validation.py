@@ -1,0 +1,78 @@
+"""Hold-out, K-fold and leave-one-out validation of the ridge fit. Each gives the mean squared error on unseen rows."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .generated.cross_validation import leverages, loo_residuals, prediction_error
+from .generated.polynomial_ridge import ridge_fit
+from .primitives.checks import Array, Sizes, checked, require
+from .primitives.regression import triangular_factor
+
+__all__ = ["holdout_error", "kfold_error", "loo_error"]
+
+# Nearer to 1 than this, a leverage leaves too few digits in 1 - h.
+LEVERAGE_MARGIN = 1e-5
+
+
+def holdout_error(
+    Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0, test_size: float = 0.25, repeats: int = 10, seed: int = 0
+) -> float:
+    """The mean over `repeats` random test sets. Each holds the share `test_size` of the rows, rounded up."""
+    Phi, t, lambda_ = _read(Phi, t, lambda_)
+    sizes = Sizes()
+    share, repeats = sizes.number("test_size", test_size), sizes.count("repeats", repeats)
+    require(0 < share < 1, "test_size must lie between 0 and 1")
+    held = math.ceil(share * len(t))
+    require(held < len(t), "test_size leaves no row to fit")
+    random = _random(seed)
+    return float(np.mean(_errors(Phi, t, lambda_, (random.permutation(len(t))[:held] for _ in range(repeats)))))
+
+
+def kfold_error(Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0, K: int = 5, seed: int | None = None) -> float:
+    """The mean over K folds of consecutive rows. With a `seed`, the rows are shuffled first."""
+    Phi, t, lambda_ = _read(Phi, t, lambda_)
+    K = Sizes().count("K", K, least=2)
+    require(len(t) >= K, f"K must be at most the number of rows, {len(t)}")
+    rows = np.arange(len(t)) if seed is None else _random(seed).permutation(len(t))
+    return float(np.mean(_errors(Phi, t, lambda_, np.array_split(rows, K))))
+
+
+@checked
+def loo_error(Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0) -> float:
+    """The mean over the rows, each left out in turn. One fit gives all the errors."""
+    Phi, t, lambda_ = _read(Phi, t, lambda_)
+    fitted = Phi @ ridge_fit(Phi, t, lambda_)
+    # The penalty acts as extra rows. Orthogonal columns then give the same leverages, with all their digits.
+    rows = np.vstack([Phi, math.sqrt(lambda_) * np.eye(Phi.shape[1])])
+    h = leverages(rows @ np.linalg.inv(triangular_factor(Phi, lambda_, "Phi has dependent columns")), 0)[: len(t)]
+    extreme = h > 1 - LEVERAGE_MARGIN
+    errors = loo_residuals(t, fitted, np.where(extreme, 0, h)) ** 2
+    errors[extreme] = _errors(Phi, t, lambda_, np.flatnonzero(extreme)[:, None])
+    return float(errors.mean())
+
+
+def _read(Phi: ArrayLike, t: ArrayLike, lambda_: float) -> tuple[Array, Array, float]:
+    sizes = Sizes()
+    Phi, t, lambda_ = sizes.array("Phi", Phi, "N", "D"), sizes.array("t", t, "N"), sizes.number("lambda_", lambda_)
+    require(lambda_ >= 0, "lambda_ must not be negative")
+    require(len(t) > 1, "Phi needs two rows: one to fit, and one to test")
+    return Phi, t, lambda_
+
+
+def _random(seed: int) -> np.random.RandomState:
+    """NumPy never changes this generator's stream, and scikit-learn draws the same splits from it."""
+    return np.random.RandomState(Sizes().count("seed", seed, least=0))
+
+
+def _errors(Phi: Array, t: Array, lambda_: float, test_sets: Iterable[Array]) -> list[float]:
+    errors = []
+    for test in test_sets:
+        try:
+            w = ridge_fit(np.delete(Phi, test, axis=0), np.delete(t, test), lambda_)
+        except ValueError as error:
+            raise ValueError(f"{error}, once a test set is left out") from None
+        errors.append(prediction_error(Phi[test], t[test], w))
+    return errors
