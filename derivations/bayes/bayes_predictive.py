@@ -13,8 +13,6 @@ from pr_symbolic.tree import Integral, build
     number=(3, 12),
 )
 def bayes_predictive(d: pr.Derivation) -> None:
-    from pr_symbolic.derive.rules.integrals import pull_out_constants
-
     d.note(
         r"By [[bayes-gaussian-mean]], the mean $\theta$ has the posterior $\mathcal{N}(\mu_\theta, \sigma_\theta^2)$."
         r" The density $p(x \mid D)$ of a new sample averages $p(x \mid \theta)$ over it."
@@ -28,7 +26,9 @@ def bayes_predictive(d: pr.Derivation) -> None:
     v = d.define("v", r"In $\theta$ that is a Gaussian. Its variance is", value=form.variance).one_fraction()
     m = d.define("m", "Its mean is the centre of the square.", value=form.vertex).one_fraction()
     rest = d.start(r"Q + \frac{(\theta - m)^2}{2 v}").unfold("Q", reason="Take that square out of the exponent.")
-    rest = rest.substitute(v, m).one_fraction(r"What is left is free of $\theta$. It is a Gaussian exponent in $x$.")
+    rest = rest.substitute(v, m).one_fraction(
+        r"Multiply out. The terms in $\theta$ cancel, and leave a Gaussian exponent in $x$."
+    )
     form = rest.quadratic("x")
     outer = build.call("normal", d.read("x"), form.vertex, form.variance)
     product = d.start(r"\mathcal{N}(x \mid \theta, \sigma^2) \mathcal{N}(\theta \mid \mu_\theta, \sigma_\theta^2)")
@@ -40,11 +40,8 @@ def bayes_predictive(d: pr.Derivation) -> None:
     d.heading("The integral")
     everywhere = d.symbol(r"\theta"), d.read(r"-\infty"), d.read(r"\infty")
     density = d.define(r"\hat p", r"The predictive density is", value=Integral(product.left, *everywhere))
-    density = density.rewrite(
-        pull_out_constants(Integral(product.right, *everywhere), d.facts),
-        f"Use {product}, and take out the factor that is free of $\\theta$.",
-    )
-    density = density.rewrite(outer, "A density has integral 1.")
+    density = density.rewrite(Integral(product.right, *everywhere), f"Substitute {product}.")
+    density = density.rewrite(outer, r"The first factor is free of $\theta$, and the second has integral 1.")
     d.mistake(
         "It is the variances that add, not the standard deviations.",
         r"\mathcal{N}(x \mid \mu_\theta, \sigma^2 + \sigma_\theta^2)"

@@ -54,7 +54,7 @@ def bayes_risk(d: pr.Derivation) -> None:
     d.given(*whole.premises, r"q_j \ge 0, \forall j")
     d.given(r"\sum_{j=1}^K q_{nj} = 1, \forall n", r"q_{nj} \ge 0, \forall n, j")
     table = {"posteriors": "q_j", "losses": r"\lambda_{ij}"}
-    summary = "The risk of each action, for each row of posteriors. losses[i, j] is the cost of action i in class j."
+    summary = "The risk of each action for each row. Action i costs losses[i, j] in class j."
     export_rows(d, "conditional_risk", risk, summary=summary, arguments=table, axes="i")
     export_rows(d, "bayes_decide", best, summary="For each row of posteriors, the least risky action.", arguments=table)
     summary = "The mean risk of the least risky actions."

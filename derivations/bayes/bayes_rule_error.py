@@ -18,7 +18,9 @@ def bayes_rule_error(d: pr.Derivation) -> None:
         r"Class $C_k$ has the prior $P_k$. At a sample $x$, write $f_k$ for the likelihood $p(x \mid C_k)$,"
         r" $q_k$ for the posterior $p(C_k \mid x)$, and $Z$ for the evidence $p(x)$."
     )
-    d.given(r"k, c \in \{1, \dots, K\}", r"P_k \ge 0, \forall k", r"f_k \ge 0, \forall k", "Z > 0")
+    d.given(
+        r"k, c \in \{1, \dots, K\}", r"P_k \ge 0, \forall k", r"f_k \ge 0, \forall k", r"q_k \ge 0, \forall k", "Z > 0"
+    )
     joint = d.assume("Z q_j = f_j P_j", "For each class, the product rule gives $p(x, C_j)$ in two ways.", every="j")
     whole = d.assume(r"\sum_{j=1}^K q_j = 1", "The sample is in exactly one class.")
     evidence = joint.sum_over("j", "K", f"Sum {joint} over the classes.").split_sums("Take $Z$ out.").substitute(whole)
@@ -35,15 +37,16 @@ def bayes_rule_error(d: pr.Derivation) -> None:
         r"\int_{-\infty}^\infty \epsilon^* \, p(x) \, dx \le \int_{-\infty}^\infty \epsilon_c \, p(x) \, dx",
         f"Any rule picks some $c$ at each $x$, where {bound} holds. So none has a smaller mean error.",
     )
+    many = d.assume("K > 2", "Now take more than two classes.")
     d.mistake(
         "The error is often taken for the posterior of the one class not chosen. That holds only for two classes.",
         r"\epsilon^* = \min_{j=1}^K q_j",
-        using=[whole],
+        using=[whole, many],
     )
 
     d.result(posterior, label=r"Bayes' rule for $p(C_k \mid x)$")
     d.result(least, bound, mean, label=r"The error $p(\text{error} \mid x)$ of the MAP rule is the least possible")
-    d.given(*whole.premises, r"q_k \ge 0, \forall k")
+    d.given(*whole.premises)
     summary, model = (
         "The posteriors, from one row of likelihoods for each sample.",
         {"likelihoods": "f_k", "priors": "P_k"},

@@ -38,16 +38,19 @@ def bayes_sequential(d: pr.Derivation) -> None:
     weighted = d.start(r"\frac{\mu_n}{\sigma_n^2}").substitute(
         mean, precision, reason="Weight the mean by its precision."
     )
-    first = d.assume(r"\frac{1}{\sigma_{n-1}^2} = \frac{1}{\sigma_0^2} + \frac{n - 1}{\sigma^2}", "Use induction. This")
+    first = d.assume(
+        r"\frac{1}{\sigma_{n-1}^2} = \frac{1}{\sigma_0^2} + \frac{n - 1}{\sigma^2}",
+        "We use induction on two claims. The first is about the precision.",
+    )
     second = d.assume(
         r"\frac{\mu_{n-1}}{\sigma_{n-1}^2} = \frac{\mu_0}{\sigma_0^2} + \frac{1}{\sigma^2} \sum_{i=1}^{n-1} x_i",
-        "and this hold at $n = 1$. Suppose that they hold after $n - 1$ samples.",
+        "The second is about the mean. Both are true at $n = 1$. Suppose that they are true at this $n$.",
     )
     batch = precision.substitute(first, on="right").rewrite(
-        r"\frac{1}{\sigma_0^2} + \frac{n}{\sigma^2}", "So the first holds after $n$,"
+        r"\frac{1}{\sigma_0^2} + \frac{n}{\sigma^2}", "So the first claim holds for one more sample."
     )
     total = weighted.substitute(second).rewrite(
-        r"\frac{\mu_0}{\sigma_0^2} + \frac{1}{\sigma^2} \sum_{i=1}^n x_i", "and so does the second."
+        r"\frac{\mu_0}{\sigma_0^2} + \frac{1}{\sigma^2} \sum_{i=1}^n x_i", "So does the second."
     )
     total = total.recognise("m", reason="Write it with the mean $m$ of the samples.")
     whole = d.deduce(

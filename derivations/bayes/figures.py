@@ -16,9 +16,9 @@ def three_boundaries(figure: Figure) -> None:
     from numeric import map_discriminant, med_hyperplane
 
     random = np.random.default_rng(2)
-    means, priors = np.array([[-1.2, 0.0], [1.6, 0.6]]), np.array([0.85, 0.15])
+    means, priors = np.array([[-1.2, 0.0], [1.6, 0.6]]), np.array([0.35, 0.65])
     covariances = np.array([[[1.9, 0.5], [0.5, 1.5]], [[0.45, -0.2], [-0.2, 0.6]]])
-    classes = [random.multivariate_normal(means[k], covariances[k], round(160 * priors[k])) for k in range(2)]
+    classes = [random.multivariate_normal(means[k], covariances[k], round(120 * priors[k])) for k in range(2)]
     across, up = np.meshgrid(np.linspace(-5, 6, 111), np.linspace(-5, 6, 111))
     grid = np.column_stack([across.ravel(), up.ravel()])
     w, w_0 = med_hyperplane(*means)
@@ -37,7 +37,7 @@ def three_boundaries(figure: Figure) -> None:
             axes.scatter(*classes[k].T, s=5, marker=marker, color=colour, label=f"$C_{k + 1}$")
         axes.set(title=name, aspect="equal", xlabel="$x_1$", xlim=(-5, 6), ylim=(-5, 6))
     figure.axes[0].set(ylabel="$x_2$")
-    figure.axes[0].legend(loc="lower left", ncols=2, handletextpad=0, columnspacing=0.2, borderpad=0, markerscale=2)
+    figure.axes[1].legend(loc="lower left", ncols=2, handletextpad=0, columnspacing=0.2, borderpad=0, markerscale=2)
 
 
 def bias_against_size(figure: Figure) -> None:
@@ -48,7 +48,7 @@ def bias_against_size(figure: Figure) -> None:
     random = np.random.default_rng(0)
     sizes = range(2, 17)
     # The columns are independent, so each entry of the diagonal is one more estimate.
-    trials = [random.normal(size=(200, N, 100)) for N in sizes]
+    trials = [random.normal(size=(80, N, 100)) for N in sizes]
     axes = figure.subplots()
     axes.plot(sizes, [expected_mle_covariance([[1.0]], N).item() for N in sizes], color=_DARK)
     axes.axhline(1, color=_LIGHT, linestyle="--")

@@ -52,7 +52,7 @@ def map_boundary(d: pr.Derivation) -> None:
     )
     d.figure(
         "Three boundaries between the same classes. MED sees only the means, MICD the covariances too, and MAP also"
-        " the priors, here 0.85 and 0.15.",
+        " the priors, here 0.35 and 0.65.",
         three_boundaries,
     )
 

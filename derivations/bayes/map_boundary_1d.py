@@ -24,7 +24,8 @@ def map_boundary_1d(d: pr.Derivation) -> None:
         r"g(x) := \ln \frac{P_1 \mathcal{N}(x \mid \mu_1, \sigma_1^2)}{P_2 \mathcal{N}(x \mid \mu_2, \sigma_2^2)}",
         "Class $C_1$ wins where the logarithm of their ratio is positive.",
     )
-    gap = gap.write_densities("Write out the Gaussian densities.").expand_logs().collect().combine_logs()
+    gap = gap.write_densities("Write out the Gaussian densities.").expand_logs()
+    gap = gap.collect(r"The terms in $\ln(2 \pi)$ cancel.").combine_logs()
     boundary = d.assume(Relation("=", gap.right, ZERO), "On the boundary it is zero.")
 
     d.heading("Equal variances")
@@ -38,8 +39,8 @@ def map_boundary_1d(d: pr.Derivation) -> None:
     point = shift.recognise(r"\delta").equation.separate("x", "So the boundary is")
 
     d.heading("Unequal variances")
-    ratio = d.define(r"L := \ln \frac{P_1 \sigma_2}{P_2 \sigma_1}", f"Give the logarithm in {boundary} a name,")
-    cleared = boundary.recognise("L").multiply(r"-2 \sigma_1^2 \sigma_2^2", "and clear the fractions.")
+    ratio = d.define(r"L := \ln \frac{P_1 \sigma_2}{P_2 \sigma_1}", f"Give the logarithm in {boundary} a name.")
+    cleared = boundary.recognise("L", reason="Then the boundary is").multiply(r"-2 \sigma_1^2 \sigma_2^2")
     form = cleared.backwards.quadratic("x")
     a = d.define("a", "This is a quadratic equation. Name its coefficients", value=form.curvature)
     b = d.define("b", "and", value=tidy(build.mul(form.vertex, form.curvature), d.facts))
@@ -49,7 +50,7 @@ def map_boundary_1d(d: pr.Derivation) -> None:
         "a", "b", "c", reason="Its discriminant has a simple form."
     )
     size = size.apply(partial(factor_coefficients, unknown=ratio.left), "Multiply out, collect in $L$, and factorise.")
-    size = d.define(r"\Delta", "Give it a name.", source=size)
+    size = d.define(r"\Delta", "Its sign is what matters, so give it a name.", source=size)
     square = cleared.follows("(a x - b)^2 = b^2 - a c", f"Multiply {cleared} by $a$ and complete the square.")
     square = square.rewrite(
         r"\sigma_1^2 \sigma_2^2 \Delta", r"A square is not negative, so there is no boundary if $\Delta < 0$."

@@ -48,7 +48,7 @@ def mle_covariance_bias(d: pr.Derivation) -> None:
         r"E[\hat\Sigma] = \Sigma",
     )
     d.figure(
-        "The average of 20,000 estimates of a variance of 1 (marks), and its expectation (lines).", bias_against_size
+        "The average of 8,000 estimates of a variance of 1 (marks), and its expectation (lines).", bias_against_size
     )
 
     d.result(mean, spread, label="The sample mean is unbiased")

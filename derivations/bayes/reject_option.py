@@ -38,5 +38,5 @@ def reject_option(d: pr.Derivation) -> None:
     d.result(never, label="Nothing is rejected")
     d.given(*whole.premises, r"q_k \ge 0, \forall k")
     costs = {"posteriors": "q_k", "lambda_r": r"\lambda_r", "lambda_s": r"\lambda_s"}
-    summary = "For each row of posteriors, the class, or -1 to reject. Rejecting costs lambda_r, and an error lambda_s."
+    summary = "The class of each row, or -1 to reject it. Rejecting costs lambda_r, and an error lambda_s."
     export_rows(d, "decide_or_reject", decision, summary=summary, arguments=costs)

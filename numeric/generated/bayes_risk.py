@@ -14,8 +14,7 @@ from ..primitives.order import first_smallest
 
 @checked
 def conditional_risk(posteriors: ArrayLike, losses: ArrayLike) -> Array:
-    """The risk of each action, for each row of posteriors. losses[i, j] is the cost of action i in class
-    j.
+    """The risk of each action for each row. Action i costs losses[i, j] in class j.
 
     Returns:
         Rₙᵢ = ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ

@@ -47,14 +47,14 @@ def map_error(posteriors: ArrayLike) -> Array:
         posteriors: qₙₖ, shape (N, K)
 
     Requires:
-        ∑ⱼ₌₁ᴷ qₙⱼ = 1
         qₙₖ ≥ 0
+        ∑ⱼ₌₁ᴷ qₙⱼ = 1
 
     Derived in `pr-symbolic derive bayes-rule-error`.
     """
     sizes = Sizes()
     posteriors = sizes.array("posteriors", posteriors, "N", "K")
-    require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
     require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
+    require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
     epsilon_star = 1 - np.max(posteriors, axis=1)
     return np.asarray(epsilon_star, float)

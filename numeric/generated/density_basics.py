@@ -29,7 +29,7 @@ def count_moments(N: ArrayLike, P: ArrayLike) -> tuple[Numbers, Numbers]:
     sizes = Sizes()
     N = sizes.count("N", N)
     P = sizes.numbers("P", P)
-    require(0 <= P, "P: 0 ≤ P must hold")
+    require(P >= 0, "P: 0 ≤ P must hold")
     require(P <= 1, "P: P ≤ 1 must hold")
     mean = N * P
     variance = mean * (1 - P)
@@ -60,7 +60,7 @@ def density_from_count(k: ArrayLike, N: ArrayLike, V: ArrayLike) -> Numbers:
     k = sizes.numbers("k", k)
     V = sizes.numbers("V", V)
     require(V > 0, "V: V > 0 must hold")
-    require(0 <= k, "k: 0 ≤ k must hold")
+    require(k >= 0, "k: 0 ≤ k must hold")
     require(k <= N, "k, N: k ≤ N must hold")
     p_hat = k / (N * V)
     return sizes.spread(p_hat)

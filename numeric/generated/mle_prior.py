@@ -29,7 +29,7 @@ def mle_prior(N_1: ArrayLike, N: ArrayLike) -> Numbers:
     sizes = Sizes()
     N = sizes.count("N", N)
     N_1 = sizes.numbers("N_1", N_1)
-    require(N_1 == np.floor(N_1), "N_1 must hold whole numbers")
+    require(np.floor(N_1) == N_1, "N_1 must hold whole numbers")
     require(N_1 >= 0, "N_1: N₁ ≥ 0 must hold")
     require(N_1 <= N, "N_1, N: N₁ ≤ N must hold")
     P_hat = N_1 / N

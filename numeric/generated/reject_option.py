@@ -12,8 +12,7 @@ from ..primitives.order import first_largest
 
 @checked
 def decide_or_reject(posteriors: ArrayLike, lambda_r: ArrayLike, lambda_s: ArrayLike) -> Array:
-    """For each row of posteriors, the class, or -1 to reject. Rejecting costs lambda_r, and an error
-    lambda_s.
+    """The class of each row, or -1 to reject it. Rejecting costs lambda_r, and an error lambda_s.
 
     Returns:
         cₙ = {0 if qₙ* < τ; argmax_(1≤j≤K) qₙⱼ otherwise}

@@ -6,7 +6,7 @@ import pytest
 
 import pr_symbolic as pr
 from pr_symbolic.derive.rows import export_rows
-from pr_symbolic.derive.rules.integrals import integrate, pull_out_constants
+from pr_symbolic.derive.rules.integrals import integrate
 from pr_symbolic.derive.rules.roots import factor_coefficients, square_roots
 from pr_symbolic.notation.latex import to_latex
 from pr_symbolic.tree import Symbol
@@ -18,7 +18,6 @@ IN_A = partial(factor_coefficients, unknown=Symbol("a"))
     ("rule", "before", "after"),
     [
         (IN_A, "b^2 + 2 b + 1 + a b c + a c", "(b + 1)^2 + c (b + 1) a"),
-        (pull_out_constants, r"\int_0^1 2 b a^2 \, da", r"2 b \int_0^1 a^2 \, da"),
         (integrate, r"\int_b^{b + \sigma} c \, da", r"c \sigma"),
         (integrate, r"\int_0^b (2 a)^2 \, da", r"\frac{4 b^3}{3}"),
         (integrate, r"\int_0^\sigma \frac{c}{2 a + 1} \, da", r"\frac{c}{2} \ln(2 \sigma + 1)"),

@@ -11,15 +11,6 @@ from .terms import Term
 from .tidy import collect, tidy
 
 
-def pull_out_constants(node: n.Node, facts: Facts) -> n.Node:
-    """∫ c f(x) dx = c ∫ f(x) dx."""
-    node = node.map(lambda child: pull_out_constants(child, facts))
-    if not isinstance(node, n.Integral) or not node.is_scalar:
-        return node
-    outside, inside = _split(node, facts)
-    return tidy((outside * Term.of(node.replace(body=inside.node))).node, facts)
-
-
 def integrate(node: n.Node, facts: Facts) -> n.Node:
     """Evaluates each definite integral of a constant times 1, or times a whole power of something linear."""
     node = node.map(lambda child: integrate(child, facts))
