@@ -4,10 +4,12 @@ It finds a point where a step's premises hold by numerical root finding, and mea
 """
 
 import math
+import operator
 import zlib
 from itertools import product
 
 import numpy as np
+from scipy.integrate import quad
 from scipy.optimize import least_squares
 from scipy.stats import multivariate_normal
 
@@ -17,15 +19,26 @@ from pr_symbolic.tree.build import parts_of
 FUNCTIONS = {
     "exp": np.exp,
     "log": np.log,
+    "logbase": lambda x, base: np.log(x) / np.log(base),
     "abs": np.abs,
     "tr": np.trace,
     "det": np.linalg.det,
     "norm": np.linalg.norm,
     "max": np.maximum,
     "min": np.minimum,
-    "normal": lambda x, mean, spread: multivariate_normal.pdf(x.ravel(), mean.ravel(), spread),
+    "gamma": lambda x: math.gamma(x.item()),
+    # SciPy reads one triangle only, which would hide a step in the other from a gradient.
+    "normal": lambda x, mean, spread: multivariate_normal.pdf((x - mean).ravel(), cov=(spread + spread.T) / 2),
 }
 FOLDS = {"sum": sum, "prod": math.prod, "max": max, "min": min}
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 SAMPLES = 3
 CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": 1e12}
 
@@ -38,7 +51,7 @@ class Point:
     """Every value is a two-dimensional array, drawn when it is first asked for."""
 
     def __init__(self, givens, premises):
-        self.givens, self.free, self.signs, self.definite = givens, {}, set(), set()
+        self.givens, self.free, self.options, self.definite = givens, {}, {}, set()
         self.positive, self.premises = set(), list(premises)
         for premise in givens.premises:
             match premise.statement:
@@ -46,27 +59,38 @@ class Point:
                     self.definite.add(symbol.key)
                 case t.Relation(">", t.Symbol() as symbol, t.ZERO):
                     self.positive.add(symbol.key)
-                case t.OneOf(t.Symbol() as symbol, (t.Neg(t.ONE), t.ONE)):
-                    self.signs.add(symbol.key)
+                case t.OneOf(t.Symbol() as symbol, options):
+                    self.options[symbol.key] = options
                 case _:
                     self.premises.append(premise)
         self.definite |= {p.key for law in givens.laws.values() for p in law.parameters[1:2] if isinstance(p, t.Symbol)}
-        self._land()
+        # Small positive values lie in the domain of most roots and logarithms.
+        draws = np.random.Generator.normal, lambda random, size: random.uniform(0.1, 0.4, size)
+        # Solving ends on the edge of an inequality, where much is zero, so it is the last resort.
+        for solving, self.draw in product((False, True), draws):
+            self.free = {}
+            with np.errstate(all="ignore"):
+                if self._lands(solving):
+                    return
+        raise Beyond("no point was found where the premises hold")
 
-    def _land(self):
+    def _lands(self, solving):
         def failures(flat=None):
             for key, start in zip(keys, starts, strict=False) if flat is not None else ():
                 self.free[key] = flat[start : start + self.free[key].size].reshape(self.free[key].shape)
             return np.concatenate([[0.0], *(self.failure(p.statement, p.every, margin=0.1) for p in self.premises)])
 
         keys, starts = [], []
-        if failures().any():
+        if not np.isfinite(start := failures()).all() or (start.any() and not solving):
+            return False
+        if start.any():
             keys = list(self.free)
             starts = np.cumsum([0] + [self.free[key].size for key in keys])
             guess = np.concatenate([self.free[key].ravel() for key in keys])
             found = least_squares(failures, guess, gtol=1e-13, xtol=1e-13, max_nfev=60, method="dogbox")
-            if np.abs(failures(found.x)).max() > 1e-8:
-                raise Beyond("no point was found where the premises hold")
+            # Far out, finite differences would lose their digits.
+            return np.abs(failures(found.x)).max() <= 1e-8 and np.abs(found.x).max() < 100
+        return True
 
     def failure(self, statement, every=(), margin=0.0):
         """Zeros where the statement holds."""
@@ -118,6 +142,13 @@ class Point:
                 return self._symbol(node, None, local)
             case t.Apply(function, arguments) if function.key in self.givens.definitions:
                 return self._symbol(function, [of(argument) for argument in arguments], local)
+            case t.Apply(function, arguments) if function.is_scalar:
+                return 2 + np.sin(sum(of(argument).sum() for argument in arguments))
+            case t.Opaque() if node.is_scalar:
+                return of(t.Symbol(repr(node), tuple(s for s in node.free.values() if (s.name, ()) in local)))
+            case t.Integral(body, variable, lower, upper) if upper not in (None, t.Constant("infinity")):
+                place, ends = self._place(variable, local), (of(lower).item(), of(upper).item())
+                return quad(lambda x: self.value(body, {**local, place: np.array([[x]])}).item(), *ends)[0]
             case t.Add(terms):
                 return sum(map(of, terms))
             case t.Neg(operand):
@@ -129,25 +160,34 @@ class Point:
             case t.Pow(base, exponent) if base.is_scalar:
                 return of(base) ** of(exponent)
             case t.Pow(base, exponent) if of(exponent).item().is_integer():
+                if of(exponent) < 0 and np.linalg.cond(of(base)) > 1e6:
+                    raise Beyond("the point has made this matrix singular")
                 return np.linalg.matrix_power(of(base), self.whole(exponent, local))
             case t.Transpose(operand):
                 return of(operand).T
             case t.Identity(size):
                 return np.eye(self.whole(size, local))
-            case t.Indicator(t.Relation("=", left, right)):
-                return float(of(left).item() == of(right).item())
+            case t.Indicator(t.Relation(comparison, left, right)) if comparison in COMPARISONS:
+                return float(COMPARISONS[comparison](of(left).item(), of(right).item()))
             case t.Call("var", (operand,)):
                 mean = of(t.Expectation(operand))
                 return of(t.Expectation(t.Mul((operand, t.Transpose(operand))))) - mean @ mean.T
             case t.Call(name, arguments) if name in FUNCTIONS:
                 return FUNCTIONS[name](*map(of, arguments))
-            case t.Fold(operator, index, lower, upper, body, None) if operator in FOLDS:
+            case t.Fold("sum", body=body, where=t.Relation() as where):
+                return of(node.replace(body=t.Mul((t.Indicator(where), body)), where=None))
+            case t.Fold(fold, index, lower, upper, body, None) if fold in FOLDS:
                 steps = range(self.whole(lower, local), self.whole(upper, local) + 1)
-                return FOLDS[operator](self.value(body, {**local, (index.name, ()): np.array([[k]])}) for k in steps)
+                return FOLDS[fold](self.value(body, {**local, (index.name, ()): np.array([[k]])}) for k in steps)
             case t.Limit(body, variable, t.Constant("infinity") as point):
                 return self._limit(body, self._place(variable, local), of(point), local)
             case t.Derivative(body, t.Symbol() as variable) if body.is_scalar:
                 return self._gradient(self._explicit(body), variable, local)
+            case t.Derivative(body, t.Symbol() as variable) if body.shape.columns == t.ONE:
+                rows = (t.Entry(body, (t.Number(k + 1),)) for k in range(len(of(body))))
+                return np.hstack([self._gradient(row, variable, local) for row in rows]).T
+            case t.Entry(base, (index,)):
+                return of(base).ravel()[self.whole(index, local) - 1]
             case t.Expectation(body):
                 return self._mean(body, local)
         raise Beyond(node)
@@ -160,7 +200,7 @@ class Point:
     def _explicit(self, body):
         """A symbol that a premise solves for stands for that solution."""
         solved = (p.statement for p in self.premises if isinstance(p.statement, t.Relation))
-        definition = self.givens.definitions.get(body.key) if isinstance(body, t.Symbol) else None
+        definition = self.givens.definitions.get(body.key) if isinstance(body, t.Symbol) and not body.indices else None
         return definition.body if definition else next((s.right for s in solved if s.left == body), body)
 
     def _place(self, symbol, local):
@@ -179,11 +219,11 @@ class Point:
                 return SAMPLES if symbol.name in "Nn" else 2
             case "index":
                 return 2
-        if symbol.key in self.signs:
-            return (-1) ** sum(place[1])
+        if options := self.options.get(symbol.key):
+            return self.value(options[(sum(place[1]) + 1) % len(options)], local)
         if place not in self.free:
             shape = [self.whole(size, {}) for size in symbol.shape]
-            self.free[place] = np.random.default_rng(zlib.crc32(repr(place).encode())).normal(size=shape)
+            self.free[place] = self.draw(np.random.default_rng(zlib.crc32(repr(place).encode())), size=shape)
         drawn = self.free[place]
         if symbol.key in self.definite:
             return drawn @ drawn.T + np.eye(len(drawn))
@@ -202,6 +242,8 @@ class Point:
     def _mean(self, body, local):
         """Moving one coordinate of one sample at a time, both ways, has the right first and second moments."""
         laws = list(self.givens.laws.values())
+        if [(law.distribution, len(law.symbol.indices)) for law in laws] == [("bernoulli", 1)]:
+            return self._mean_over_coins(body, laws[0], local)
         if len(laws) != 1 or laws[0].distribution != "moments" or len(laws[0].symbol.indices) != 1:
             raise Beyond(body)
         symbol, (mean, spread) = laws[0].symbol, (self.value(p, local) for p in laws[0].parameters)
@@ -210,6 +252,13 @@ class Point:
         centre = {**local, **dict.fromkeys(places, mean)}
         outcomes = [{**centre, place: mean + s * move} for place in places for move in moves for s in (1, -1)]
         return sum(self.value(body, outcome) for outcome in outcomes) / len(outcomes)
+
+    def _mean_over_coins(self, body, law, local):
+        P, mean = self.value(law.parameters[0], local), 0
+        for tosses in product((0, 1), repeat=SAMPLES):
+            outcome = {(law.symbol.name, (k,)): np.array([[toss]]) for k, toss in enumerate(tosses, 1)}
+            mean += P ** sum(tosses) * (1 - P) ** tosses.count(0) * self.value(body, {**local, **outcome})
+        return mean
 
 
 def _multiplied(factors):

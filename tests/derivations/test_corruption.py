@@ -40,11 +40,15 @@ def places(node):
 
 def corruptions(statement, seed):
     chooser = random.Random(seed)
+    if isinstance(statement, t.Relation) and statement.operator in ("<", "<=", ">", ">="):
+        yield statement.replace(left=statement.right, right=statement.left)
     for slip in SLIPS.values():
         options = [(put, new) for part, put in places(statement) if (new := slip(part)) is not None]
         if options:
             put, new = chooser.choice(options)
             yield put(new)
+    if isinstance(statement, t.Relation) and statement.operator in ("<", "<=", ">", ">="):
+        yield statement.replace(left=statement.right, right=statement.left)
 
 
 def failure(point, step, statement):
