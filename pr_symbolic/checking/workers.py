@@ -55,6 +55,7 @@ class Workers:
         return ProcessPool(self._count, 0, _start, (self._caps, self._warm_up), context)
 
     def __enter__(self) -> Self:
+        _ = self._pool.active  # Asking starts the workers, which then warm up while the caller gets ready.
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -23,6 +23,7 @@ from .reports.html import line_html, stylesheet
 
 _REMARKS_IN_A_CELL = 6
 _SLIPS_SHOWN = 10
+_FLAGGED = "Flagged for the teacher."
 
 
 class Slip(NamedTuple):
@@ -99,9 +100,7 @@ def _sentence(text: str) -> str:
 
 def _cell(said: Sequence[str], flagged: bool) -> str:
     more = len(said) - _REMARKS_IN_A_CELL
-    return " ".join(
-        ["Flagged for the teacher."] * flagged + [*said[:_REMARKS_IN_A_CELL], *[f"And {more} more."] * (more > 0)]
-    )
+    return " ".join([_FLAGGED] * flagged + [*said[:_REMARKS_IN_A_CELL], *[f"And {more} more."] * (more > 0)])
 
 
 def marked_lines(marked: Mark, script: Script) -> str:
@@ -188,8 +187,9 @@ def summary_page(exercise: Exercise, rows: Sequence[Row], folder: str) -> str:
 
 
 def _students(rows: Sequence[Row], folder: str) -> Iterator[str]:
-    yield "<table><tr><th>Student<th>Points<th>Feedback</tr>"
+    yield "<table>"
     for row in rows:
         link = f'<a href="./{quote(f"{folder}/{row.page}")}">{escape(row.student)}</a>'
-        yield f"<tr><td>{link}<td>{'' if row.points is None else number(row.points)}<td>{escape(row.feedback)}</tr>"
+        points = "" if row.points is None else f"<td>{number(row.points)}"
+        yield f"<tr><th>{link}{points}<td>{escape(row.feedback.removeprefix(_FLAGGED))}</tr>"
     yield "</table>"

@@ -73,7 +73,7 @@ def command(
         own = [pages, exercise_file, *filter(None, [moodle, *outputs])]
         submissions = _submissions(source, own, stack, as_one=gradescope is not None)
         workers = stack.enter_context(Workers(min(count or cores(), len(submissions)), Caps(seconds, megabytes)))
-        _verify(exercise, exercise_file, workers)
+        verify_in(workers, exercise, exercise_file)
         rows = list(_mark(exercise, submissions, workers, pages))
 
     written = {output: feedback_sheets.marks_csv(rows), summary: feedback.summary_page(exercise, rows, pages.name)}
@@ -119,7 +119,8 @@ def _submissions(source: Path, own: Sequence[Path], stack: ExitStack, as_one: bo
     return [s.Submission(source.resolve().stem, entries=entries)] if as_one else s.by_student(entries)
 
 
-def _verify(exercise: Exercise, file: Path, workers: Workers) -> None:
+def verify_in(workers: Workers, exercise: Exercise, file: Path) -> None:
+    """An exercise is checked under the same caps as a submission."""
     from ...checking.grading.exercise import ExerciseError
     from ...checking.grading.problem import verify
 
