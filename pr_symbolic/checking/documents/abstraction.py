@@ -58,12 +58,26 @@ def peeled(claim: t.Node) -> t.Node:
 def same_optimum(claim: t.Node) -> list[t.Node]:
     """Statements, each of which makes two arg-extrema equal: the objectives differ by a constant, a sign or a logarithm."""
     match claim:
-        case t.Relation("=", t.Opaque(a, (left, t.Symbol() as variable)), t.Opaque(b, (right, other))) if variable == other:
+        case t.Relation("=", t.Opaque(a, (left, t.Symbol() as variable)), t.Opaque(b, (right, other))) if (
+            variable == other
+        ):
             if a.startswith(r"\arg") and b.startswith(r"\arg"):
                 right = right if a == b else t.Neg(right)
                 pairs = [(left, right), (t.Call("log", (left,)), right)]
-                return [t.Relation("=", *(t.Derivative(side, variable, style="partial-operator") for side in pair)) for pair in pairs]
+                if _is_probability(left) and _is_probability(right):
+                    pairs.append((t.Call("log", (left,)), t.Call("log", (right,))))
+                return [
+                    t.Relation("=", *(t.Derivative(side, variable, style="partial-operator") for side in pair))
+                    for pair in pairs
+                ]
     return []
+
+
+def _is_probability(node: t.Node) -> bool:
+    """Products of probabilities are positive, so they have the same optimum if their ratio is constant."""
+    return (
+        all(map(_is_probability, node.children)) if isinstance(node, t.Mul | t.Div) else node.style.startswith("joint")
+    )
 
 
 def as_functions(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Givens]:
@@ -78,7 +92,7 @@ def as_functions(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Givens]:
         head, arguments = t.Symbol("p"), node.arguments
         if node.template.startswith("#0") and isinstance(arguments[0], t.Symbol):
             head, arguments = t.Symbol(arguments[0].name), (*arguments[0].indices, *arguments[1:])
-        key = node.template, head.name, node.declared
+        key = node.template + node.style, head.name, node.declared
         if key not in functions:
             functions[key] = fresh(head, taken).replace(declared=node.declared)
             taken.add(functions[key].key)

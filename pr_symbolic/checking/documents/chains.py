@@ -81,7 +81,11 @@ def chains_of(formulas: Iterable[Formula]) -> Iterator[tuple[Formula, list[Chain
 def _is_aside(chain: Chain) -> bool:
     """`i = 1, ..., N` or `(y = 0)` at the end of a row is not what the next row continues."""
     first = chain.sides[0]
-    return first.line is chain.sides[-1].line and bool(re.search(RELATION, first.line.text[: first.span[0]])) and not chain.arrow
+    return (
+        first.line is chain.sides[-1].line
+        and bool(re.search(RELATION, first.line.text[: first.span[0]]))
+        and not chain.arrow
+    )
 
 
 def _pieces(line: Excerpt, display: bool) -> Iterator[tuple[Piece, list[Side]]]:

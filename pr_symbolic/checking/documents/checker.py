@@ -7,10 +7,13 @@ from ...notation import ReadError
 from ..report import LineReport
 from ..working import Working
 from .chains import chains_of
-from .passages import Judged, Passages
+from .descriptions import hear
 from .loading import Document
+from .passages import Passage
 from .results import CheckedFile, CheckedLine
+from .scope import Scope
 from .sources import DocumentError
+from .steps import Judged
 
 _AHEAD = 12
 
@@ -23,20 +26,22 @@ def check_document(
 
 
 def _check_prose(document: Document, givens: Sequence[str], advance: Callable[[], object]) -> CheckedFile:
-    passages, lines = Passages(), list[CheckedLine]()
-    _give(passages.scope.give, givens)
+    scope, lines = Scope(), list[CheckedLine]()
+    _give(scope.give, givens)
     cut = list(chains_of(document.formulas))
-    chains = [chain for _, own in cut for chain in own]
+    formulas, chains = [None, *document.formulas, None], [chain for _, own in cut for chain in own]
     done = 0
     for at, (formula, own) in enumerate(cut):
-        _give(passages.scope.give, formula.givens)
-        passages.hear(formula, own, cut[at + 1][0] if at + 1 < len(cut) else None)
-        judged = []
+        if formula.opens_section:
+            scope.open_section()
+        _give(scope.give, formula.givens)
+        if own and not formula.display:
+            hear(own[0].sides[0], (formulas[at], formula, formulas[at + 2]), scope)
+        judged: list[Judged] = []
         for chain in own:
             done += 1
-            judged += passages.follow(chain, chains[done : done + _AHEAD])
-        for _, group in groupby(judged, key=lambda each: each.side.line):
-            lines.append(_checked(list(group)))
+            judged += Passage(chain, chains[done : done + _AHEAD], scope).follow()
+        lines += (_checked(list(group)) for _, group in groupby(judged, key=lambda each: each.side.line))
         advance()
     return CheckedFile(document.name, tuple(lines), document.problems)
 

@@ -35,12 +35,14 @@ def _symbols(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
     functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
     own = {each.key for definition in givens.definitions.values() for each in definition.parameters}
     free = {key: symbol for node in nodes for key, symbol in node.free.items()}
-    kept = (key for key in free if key not in functions and key not in givens.definitions and givens.domain(key) == "real")
+    kept = (
+        key for key in free if key not in functions and key not in givens.definitions and givens.domain(key) == "real"
+    )
     return [_general(free[key]) for key in kept if key not in own or key in nodes[0].free]
 
 
 def conventions(claim: t.Node, givens: t.Givens) -> Iterator[Supposition]:
-    """Σ is a covariance, σ is positive, a bar is a mean, and `a_{ij}` is an entry of `A`."""
+    """Σ is a covariance, σ is positive, a scatter matrix is symmetric, and a bar is a mean."""
     nodes = [claim, *(d.body for d in givens.definitions.values()), *(p.statement for p in givens.premises)]
     symbols = _symbols(nodes, givens)
     for symbol in symbols:
@@ -54,8 +56,6 @@ def conventions(claim: t.Node, givens: t.Givens) -> Iterator[Supposition]:
             yield _symmetric(symbol)
         elif mean := _mean(symbol, nodes):
             yield Supposition((mean,), f"{name} is the mean")
-        elif entry := _entry(symbol, symbols):
-            yield Supposition((entry,), f"{name} is an entry of {to_text(entry.body.children[0])}")
 
 
 def _is_square(symbol: t.Symbol) -> bool:
@@ -81,16 +81,14 @@ def _mean(symbol: t.Symbol, nodes: list[t.Node]) -> t.Definition | None:
     return None
 
 
-def _entry(symbol: t.Symbol, symbols: list[t.Symbol]) -> t.Definition | None:
-    wholes = (each for each in symbols if each.key == (symbol.name.upper(), 0) and t.ONE not in each.shape)
-    whole = next(wholes, None) if len(symbol.indices) == 2 and symbol.is_scalar else None
-    return whole and t.Definition(symbol, t.Entry(whole, symbol.indices))
-
-
 def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Supposition]:
     """Conditions that are too common to be stated every time. `claim` is unfolded, and `written` is not."""
     symbols = _symbols([claim], givens)
-    transposed = {part.operand.key for part in written.walk() if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)}
+    transposed = {
+        part.operand.key
+        for part in written.walk()
+        if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)
+    }
     square = [each for each in symbols if _is_square(each)]
     likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
     if likely:
@@ -99,7 +97,9 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
         name = to_text(symbol)
         if symbol.is_scalar and symbol.name in ("y", "t", "z", "r", "x") and (symbol.indices or symbol.name == "y"):
             for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name in "xzr" :]:
-                yield Supposition(_every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}")
+                yield Supposition(
+                    _every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}"
+                )
         for total, _ in list(_sums_over(symbol.key, [claim]))[:1]:
             for value in (t.ONE, t.ZERO)[not symbol.is_scalar :]:
                 yield Supposition((t.Premise(t.Relation("=", total, value)),), f"the {name} sum to {to_text(value)}")
@@ -107,13 +107,29 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
             gram = t.Relation("=", mul(transpose(symbol), symbol), t.Identity(symbol.shape.columns))
             yield Supposition(_every(symbol, gram), f"{name} has orthonormal columns")
         if symbol.shape.is_vector and not symbol.indices:
-            yield Supposition(_every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector")
+            yield Supposition(
+                _every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector"
+            )
+    yield from _totals([each for each in symbols if each.is_scalar and not each.indices], claim)
     if scalars := [each for each in symbols if each.is_scalar]:
         names = ", ".join(map(to_text, scalars))
         positive = [given for each in scalars for given in _every(each, t.Relation(">", each, t.ZERO))]
         yield Supposition(tuple(positive), f"{names} > 0")
         small = [given for each in scalars for given in _every(each, t.Relation("<", each, t.ONE))]
         yield Supposition((*positive, *small), f"0 < {names} < 1")
+
+
+def _totals(scalars: list[t.Symbol], claim: t.Node) -> Iterator[Supposition]:
+    """`N = N_1 + N_2`, or two probabilities that add up to one."""
+    groups: dict[str, list[t.Node]] = {"p": [each for each in scalars if each.name in ("p", "q")]}
+    for symbol in scalars:
+        if part := re.fullmatch(r"(.+)_[0-3+-]", symbol.name):
+            groups.setdefault(part[1] + "_", []).append(symbol)
+    for name, parts in groups.items():
+        whole = claim.free.get((name[:-1], 0)) or (t.ONE if re.fullmatch(r"[pP]_?|\\pi_|w_|\\alpha_", name) else None)
+        if whole and len(parts) > 1:
+            total = t.Relation("=", t.Add(tuple(parts)), whole)
+            yield Supposition((t.Premise(total),), to_text(total))
 
 
 def _all(suppositions: Iterator[Supposition]) -> Supposition:

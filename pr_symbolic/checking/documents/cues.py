@@ -20,15 +20,6 @@ _DOUBTING = (
 )
 _ZEROING = r"\bto (?:zero|0)\b|\bequal(?:s| to)? (?:zero|0)\b|\bvanish|\bstationary|\bcritical|[为于] ?[0零]"
 _END = r"[.!?;](?:\s|$)|[。！？；]|\n\s*\n"
-_STRUCTURES = {
-    "positive semidefinite": r"semi-? ?definite|\bPSD\b|半正定",
-    "positive definite": r"positive[- ]definite|(?<!半)正定",
-    "symmetric": r"(?<![-a])symmetric|covariance matri|(?<![非反])对称|协方差矩?阵",
-    "orthogonal": r"ortho(?:gonal|normal)|正交",
-    "diagonal": r"diagonal matri|(?:is|be) diagonal|对角矩?阵",
-    "idempotent": r"idempotent|幂等",
-}
-_KINDS = {"matrix": r"matri(?:x|ces)|矩阵|方阵|[角交称]阵", "row": r"row vectors?|行向量", "vector": r"vectors?|向量", "scalar": r"scalars?|标量|实数"}
 
 
 def sentence_before(text: str) -> str:
@@ -48,7 +39,10 @@ def _last_cue(chain: Chain) -> str:
 
 def supposes(chain: Chain) -> bool:
     """Whether it is put forward as a definition or a premise."""
-    after = re.match(r"\s*(?:时|成立时|的解|的根|,? ?for [a-z]\b|is called|holds only|has (?:the |two |no )?(?:solution|root))", chain.tail)
+    after = re.match(
+        r"\s*(?:时|成立时|的解|的根|,? ?for [a-z]\b|is called|holds only|has (?:the |two |no )?(?:solution|root))",
+        chain.tail,
+    )
     return not chain.arrow and (_last_cue(chain) == "suppose" or bool(after))
 
 
@@ -65,20 +59,3 @@ def doubts(chain: Chain) -> bool:
 
 def zeroes(chain: Chain) -> bool:
     return bool(re.search(_ZEROING, sentence_before(chain.lead)))
-
-
-def description(before: str, after: str) -> str:
-    """The words that say what a lone symbol is: "the symmetric matrix A", or "A is a symmetric matrix"."""
-    ahead = re.match(r"\s*(?:(?:is|are|be|denotes?)\b|均?[为是]|表示)[^,.;:，。；：]{0,60}", after)
-    behind = re.search(rf"(?:[A-Za-z-]+ ){{0,3}}[\u4e00-\u9fff]{{0,4}}(?:{'|'.join(_KINDS.values())})\s*$", before[-80:])
-    words = re.split(r"\b(?:of|and|with|whose|that|in|for|to)\b", ahead[0])[0] if ahead else ""
-    said = f"{behind[0] if behind else ''} {words}"
-    return "" if re.search(r"\b(?:not|non)\b|不|非", said) else said
-
-
-def structures_in(words: str) -> list[str]:
-    return [name for name, pattern in _STRUCTURES.items() if re.search(pattern, words)]
-
-
-def kind_in(words: str) -> str:
-    return next((name for name, pattern in _KINDS.items() if re.search(pattern, words)), "")

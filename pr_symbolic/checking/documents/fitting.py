@@ -26,12 +26,15 @@ class Fitting:
     `oddities` are the parts that fit but that nobody would write, such as the transpose of a scalar.
     """
 
-    def __init__(self, unknown: t.Symbol, definitions: Mapping[t.Key, t.Definition], shapes: Mapping[t.Key, t.Shape]) -> None:
+    def __init__(
+        self, unknown: t.Symbol, definitions: Mapping[t.Key, t.Definition], shapes: Mapping[t.Key, t.Shape]
+    ) -> None:
         self.oddities: list[Oddity] = []
         self._unknown, self._definitions, self._shapes = unknown, definitions, shapes
         self._symbols: dict[t.Key, t.Shape] = {}
         self._values: dict[t.Node, t.Node | None] = {}
         self._numbers = count()
+        self._open: set[t.Key] = set()
         self._limits: dict[t.Node, t.Node] = {}
 
     def shape(self, key: t.Key) -> t.Shape | None:
@@ -115,12 +118,12 @@ class Fitting:
             case t.Entry(base, indices):
                 self._scalars(*indices)
                 for index, size in zip(indices, (size for size in self.fit(base) if size != t.ONE), strict=False):
-                    if index in self._limits and self.is_open(self._find(size)):
+                    if index in self._limits and any(self.is_open(self._find(s)) for s in (size, self._limits[index])):
                         self._unify(node, size, self._limits[index])
             case t.Fold(operator, index, lower, upper, body):
                 outer = self._limits
-                whole = lower == t.ONE != upper and upper != self._unknown and outer.keys().isdisjoint(upper.walk())
-                self._limits = outer | {index: upper} if whole else outer
+                whole = lower == t.ONE != upper and outer.keys().isdisjoint(upper.walk())
+                self._limits = outer | {index: self._fresh((upper, t.ONE)).rows} if whole else outer
                 shape = self.fit(body) if operator == "sum" else self._scalars(body)
                 self._limits = outer
                 return shape
@@ -140,7 +143,15 @@ class Fitting:
                 return t.Shape(size, size)
             case t.Ones(size):
                 return self._fresh((size if node.style else self._unknown, t.ONE))
-            case t.Opaque() | t.Matrix() | t.Table():
+            case t.Table(row, column, declared, body):
+                outer, shape = self._limits, self._fresh(declared)
+                self._limits = outer | {
+                    index: size for index, size in zip((row, column), shape, strict=True) if size != t.ONE
+                }
+                self._scalars(body)
+                self._limits = outer
+                return shape
+            case t.Opaque() | t.Matrix():
                 for child in node.children:
                     self.fit(child)
                 if isinstance(node, t.Opaque) and (shape := self._carried(node)):
@@ -164,10 +175,19 @@ class Fitting:
         return matrix.shape
 
     def _symbol(self, symbol: t.Symbol) -> t.Shape:
-        if symbol.key not in self._symbols:
-            self._symbols[symbol.key] = self._fresh(self._shapes.get(symbol.key, symbol.declared))
-            if (definition := self._definitions.get(symbol.key)) and definition.body != t.ZERO:
-                self._symbols[symbol.key] = self.fit(definition.body)
+        """The body of a definition is fitted again wherever a sum runs through its indices."""
+        key, outer = symbol.key, self._limits
+        definition, is_new = self._definitions.get(key), key not in self._symbols
+        if is_new:
+            self._symbols[key] = self._fresh(self._shapes.get(key, symbol.declared))
+        if definition and definition.body != t.ZERO and key not in self._open:
+            pairs = zip(definition.symbol.indices, symbol.indices, strict=True)
+            self._limits = {own: outer[index] for own, index in pairs if index in outer}
+            if is_new or self._limits:
+                self._open.add(key)
+                self._symbols[key] = self.fit(definition.body)
+                self._open.remove(key)
+            self._limits = outer
         return self._symbols[symbol.key]
 
     def _product(self, node: t.Mul) -> t.Shape:

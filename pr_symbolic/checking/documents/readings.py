@@ -68,19 +68,33 @@ class Reading(NamedTuple):
     is_declared: bool = False
 
 
-def readings(claim: str, givens: Sequence[str], around: Sequence[str], declared: Mapping[t.Key, Declared]) -> Iterator[Reading]:
-    """The likeliest first. `around` are the neighbouring formulas. Raises if the claim cannot be read at all."""
-    return _Search(claim, givens, around, declared).readings()
+def readings(
+    claim: str, givens: Sequence[str], around: Sequence[str], declared: Mapping[t.Key, Declared], optional: bool = False
+) -> Iterator[Reading]:
+    """The likeliest first. `around` are the neighbouring formulas. Raises if the claim cannot be read at all.
+
+    If no shapes fit, there is one ill-shaped reading, or none if the givens are `optional`.
+    """
+    return _Search(claim, givens, around, declared, optional).readings()
 
 
 class _Search:
-    def __init__(self, claim: str, givens: Sequence[str], around: Sequence[str], declared: Mapping[t.Key, Declared]) -> None:
-        self.claim, self.givens, self.declared = claim, givens, declared
+    def __init__(
+        self,
+        claim: str,
+        givens: Sequence[str],
+        around: Sequence[str],
+        declared: Mapping[t.Key, Declared],
+        optional: bool,
+    ) -> None:
+        self.claim, self.givens, self.declared, self.optional = claim, givens, declared, optional
         self.base = Reader()
         self.base.survey(*givens, claim, *around)
         everything = " ".join([claim, *givens, *around])
         letters = re.sub(r"\\[A-Za-z]+", " ", everything)
-        self.spare = [t.Symbol(name) for name in (*_SIZE_LETTERS, *(f"n_{k}" for k in range(1, 10))) if name not in letters]
+        self.spare = [
+            t.Symbol(name) for name in (*_SIZE_LETTERS, *(f"n_{k}" for k in range(1, 10))) if name not in letters
+        ]
         self.unknown = t.Symbol("n_0")
         self._trees: dict[Kinds, tuple[t.Givens, t.Node]] = {}
         self.functions: set[t.Key] = set()
@@ -95,8 +109,10 @@ class _Search:
         reader = self.base.copy()
         for symbol, shape in shapes.items():
             if shape != t.SCALAR and symbol.key in self.functions:
-                reader.given(rf"{to_latex(symbol)} : R \to R^{{{to_latex(shape.rows)} \times {to_latex(shape.columns)}}}")
-            elif shape != t.SCALAR or (symbol.raised and symbol.key not in self.functions):
+                reader.given(
+                    rf"{to_latex(symbol)} : R \to R^{{{to_latex(shape.rows)} \times {to_latex(shape.columns)}}}"
+                )
+            elif shape != t.SCALAR or (symbol.raised and len(symbol.indices) == 1 and symbol.key not in self.functions):
                 reader.adopt(t.Declaration(symbol.replace(declared=shape)))
         for text in self.givens:
             reader.given(text)
@@ -119,11 +135,21 @@ class _Search:
         self.functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
         heads = {part.arguments[0] for part in parts if isinstance(part, t.Opaque) and part.template.startswith("#0(")}
         known = reader.givens
-        counted = {key for part in parts if isinstance(part, t.Symbol | t.Entry) for index in part.indices for key in index.free}
+        counted = {
+            key
+            for part in parts
+            if isinstance(part, t.Symbol | t.Entry)
+            for index in part.indices
+            for key in index.free
+        }
         found: dict[t.Key, t.Symbol] = {}
         for part in parts:
             if isinstance(part, t.Symbol) and part.key not in known.definitions and part not in heads:
-                if known.domain(part.key) == "real" and part.key not in counted and (part.style or part.key not in found):
+                if (
+                    known.domain(part.key) == "real"
+                    and part.key not in counted
+                    and (part.style or part.key not in found)
+                ):
                     found[part.key] = part.replace(indices=tuple(map(t.Symbol, "ijkl"[: len(part.indices)])), span=None)
         return list(found.values())
 
@@ -135,10 +161,14 @@ class _Search:
         costs: Sequence[float] = next(costs for pattern, costs in _PRIORS if re.fullmatch(pattern, word))
         if labelled or not arrays or (symbol.key in self.functions and not bold):
             costs = _PLAIN
-        elif not bold and re.search(rf"\\(?:mathbf|boldsymbol|bm|vec)\s*\{{?\s*\\?[a-z]", everything) and word[0].islower():
+        elif (
+            not bold and re.search(r"\\(?:mathbf|boldsymbol|bm|vec)\s*\{?\s*\\?[a-z]", everything) and word[0].islower()
+        ):
             costs = (0, 0.8, 3, 3)  # An author who sets vectors in bold means a scalar by a plain letter.
         if said:
-            costs = [0 if kind == said else max(cost, _OTHERWISE_DECLARED) for kind, cost in zip(KINDS, costs, strict=True)]
+            costs = [
+                0 if kind == said else max(cost, _OTHERWISE_DECLARED) for kind, cost in zip(KINDS, costs, strict=True)
+            ]
         return costs
 
     def _shapes(self, kinds: Kinds, rigid: bool) -> dict[t.Symbol, t.Shape]:
@@ -217,10 +247,10 @@ class _Search:
                     fitted = True
                     break
                 except Misfit:
-                    yield from [self._sized(kinds, None, rigid)] if rigid else ()
+                    yield from [self._sized(kinds, None, rigid)] if rigid and not self.optional else ()
                 except t.Unsupported:
                     break
-        if not fitted:
+        if not fitted and not self.optional:
             yield self._sized(start, None, rigid=True)
 
     def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool) -> Reading:
@@ -240,7 +270,9 @@ class _Search:
         reader, claim = self._read(shapes)
         guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}
         inferred = (f"{to_text(symbol)} is {shape}" for symbol, shape in guessed.items())
-        return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid and not guessed)
+        return Reading(
+            reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid and not guessed
+        )
 
 
 def _names(nodes: Iterable[t.Node], givens: t.Givens) -> set[str]:

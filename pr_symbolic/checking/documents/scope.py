@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
 from ... import tree as t
 from ...notation import Reader
 from ...notation.reading.outline import named_by, names_in
+from .chains import Side
 from .readings import Declared
 
 _REMEMBERED = 60
 """Older premises are forgotten, which keeps the time linear. Definitions last until their symbol is defined again."""
-_TRIED_ALONE = 4
+_TRIED_ALONE = 5
 _TOGETHER = 7
+_SPELT = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}
 
 
 class Fact(NamedTuple):
     """`text` is a given. If it defines a symbol, that is its `name`. `names` are the others in it.
 
     A `firm` fact was given by the user, so every reading takes it. `key` is what a step must mention for it to matter.
+    One that `follows` from others does not replace a definition. A guess of ours has no `line`, and `words` instead.
     """
 
     text: str
@@ -31,38 +35,65 @@ class Fact(NamedTuple):
     section: int = 0
     firm: bool = False
     key: frozenset[str] = frozenset()
+    follows: bool = False
+    words: str = ""
 
 
-def fact_of(left: str, sign: str, right: str, line: int, section: int) -> Fact:
-    """An equation defines its left side if that is a new name, or else its right side if that is one."""
-    for one, other in ((left, right), (right, left)) if sign in ("=", ":=", "=:") else ():
-        if (name := named_by(one)) and name not in names_in(other) and (one is left or names_in(other)):
-            own = names_in(one) - {name} if "(" in one else frozenset()
-            return Fact(f"{one} := {other}", name, names_in(other) - own, line, section)
-    names = names_in(left) | names_in(right)
-    spelt = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}.get(sign, sign)
-    return Fact(f"{left} {spelt} {right}", "", names, line, section, key=names_in(left) or names)
+Context = tuple[Fact, ...]
+
+
+def _definition(left: str, right: str) -> Fact | None:
+    if not (name := named_by(left)) or name in names_in(right):
+        return None
+    parameters = names_in(left) - {name} if "(" in left else frozenset()
+    return Fact(f"{left} := {right}", name, names_in(right) - parameters)
 
 
 class Scope:
+    """`equation` is the last one that was stated or worked out."""
+
     def __init__(self) -> None:
         self.section = 0
+        self.equation: Fact | None = None
         self.declared: dict[t.Key, Declared] = {}
         self._declared_in: dict[t.Key, int] = {}
         self._definitions: dict[str, Fact] = {}
+        self._other_forms: dict[str, list[Fact]] = {}
         self._premises: deque[Fact] = deque(maxlen=_REMEMBERED)
         self._firm: list[Fact] = []
+
+    def open_section(self) -> None:
+        self.section, self.equation = self.section + 1, None
+
+    def relation(self, left: Side, right: Side) -> Fact:
+        names = names_in(left.text) | names_in(right.text)
+        text = f"{left.text} {_SPELT.get(right.sign, right.sign)} {right.text}"
+        return Fact(text, "", names, right.number, self.section, key=names_in(left.text) or names)
+
+    def fact(self, left: Side, right: Side) -> Fact:
+        """An equation defines its left side if that is a name, or else its right side if that is one."""
+        if right.sign in ("=", ":=", "=:"):
+            turned = _definition(right.text, left.text) if names_in(left.text) else None
+            if found := _definition(left.text, right.text) or turned:
+                return found._replace(line=right.number, section=self.section)
+        return self.relation(left, right)
 
     def add(self, fact: Fact) -> None:
         if fact.firm:
             self._firm = [*(other for other in self._firm if not fact.name or other.name != fact.name), fact]
-        elif fact.name:
-            self._definitions[fact.name] = fact
-        elif all(fact.text != other.text for other in self._premises):
-            self._premises.append(fact)
+        elif not fact.name:
+            if all(fact.text != other.text for other in self._premises):
+                self._premises.append(fact)
+        elif (known := self._definitions.setdefault(fact.name, fact)) is not fact:
+            # A new line may give another form of the same thing, so the old one is still worth a try.
+            current, other = (known, fact) if fact.follows else (fact, known)
+            forms = [other, *self._other_forms.get(fact.name, ())]
+            self._definitions[fact.name] = current
+            self._other_forms[fact.name] = [form for form in forms if form.names and form.section == self.section][:2]
 
     def forget(self, name: str) -> None:
         self._definitions.pop(name, None)
+        self._other_forms.pop(name, None)
 
     def definition(self, name: str) -> Fact | None:
         return next((fact for fact in self._firm if fact.name == name), None) or self._definitions.get(name)
@@ -94,39 +125,40 @@ class Scope:
         givens: tuple[t.Given, ...] = ()
         with suppress(t.Unsupported):
             givens = self.declare_from(text, firm=True)
-        if defines:
-            self.add(fact_of(left.strip(), ":=", right, 0, 0)._replace(firm=True))
+        if defines and (definition := _definition(left.strip(), right)):
+            self.add(definition._replace(firm=True))
         elif not givens or any(not isinstance(each, t.Declaration) or each.domain != "real" for each in givens):
             self.add(Fact(text, "", names_in(text), firm=True))
 
-    def contexts(self, left: str, right: str, extra: Sequence[Fact] = ()) -> Iterator[tuple[Fact, ...]]:
-        """The sets of facts to try a step under, smallest first. `extra` are from the words that follow it."""
+    def contexts(self, left: str, right: str, later: Sequence[Fact], usual: Sequence[Fact]) -> list[Context]:
+        """The sets of facts to try a step under, smallest first. `later` are from the words that follow it."""
         sides = names_in(left), names_in(right)
         names = sides[0] | sides[1]
-        definitions = {fact.name: fact for fact in extra if fact.name} | self._definitions_for(names, extra)
         firm = self._firm_for(names)
+        definitions = {fact.name: fact for fact in later if fact.name} | self._definitions_for(names, later)
         definitions = {name: fact for name, fact in definitions.items() if all(name != each.name for each in firm)}
-        needed = _balancing(sides, definitions)
-        everything = _closure(names, definitions)
+        needed, everything = _balancing(sides, definitions), _closure(names, definitions)
         reach = names.union(*(fact.names for fact in (*needed, *firm)))
-        premises = [
-            fact
-            for fact in (*reversed(self._premises), *extra)
-            if not fact.name and fact.key and fact.key <= reach and len(fact.names - reach) <= 1
-        ]
-        direct = [fact for fact in everything if fact.name in names]
+        stated = (fact for fact in (*later, *reversed(self._premises)) if not fact.name and fact.key)
+        premises = [fact for fact in stated if fact.key <= reach and len(fact.names - reach) <= 1]
+        forms = [form for name in sorted(names) for form in self._other_forms.get(name, ())]
+        direct = [fact for fact in (*everything, *forms) if fact.name in names]
         alone = sorted([*direct, *premises], key=lambda fact: -fact.line)[:_TRIED_ALONE]
         current = [fact for fact in premises if fact.section == self.section or len(fact.names) == 1][:3]
-        options = [[], needed, *([fact] for fact in alone), *([*needed, fact] for fact in premises[:2])]
+        guesses = [list(guess) for guess in islice(product(*_by_name(usual)), _TRIED_ALONE)]
+        options = [needed, *([fact] for fact in alone), *guesses, *([*needed, fact] for fact in premises[:2])]
         options += [everything, [*needed, *current], [*everything, *current]]
-        for option in dict.fromkeys(tuple(_ordered([*firm, *option])) for option in options if len(option) <= _TOGETHER):
-            yield option
+        # A side that is one name can equal the other only if something else mentions that name.
+        lone = {named_by(side) for side in (left, right) if "(" not in side} - {""} - (sides[0] & sides[1])
+        useful = [option for option in options if len(option) <= _TOGETHER and lone <= _mentioned([*firm, *option])]
+        return list(dict.fromkeys(_ordered([*firm, *option]) for option in ([], *useful)))
 
-    def with_definitions(self, fact: Fact, names: frozenset[str]) -> Iterator[tuple[Fact, ...]]:
-        """The contexts for a statement that is worked out from `fact`."""
-        firm, definitions = self._firm_for(names | fact.names), self._definitions_for(names | fact.names)
-        needed = _balancing((names, fact.names | {fact.name}), {k: v for k, v in definitions.items() if k != fact.name})
-        yield from dict.fromkeys(tuple(_ordered([*firm, *more, fact])) for more in ([], needed[:_TOGETHER]))
+    def solving(self, source: Fact, names: frozenset[str]) -> list[Context]:
+        """The contexts for a statement with these names that may be worked out from `source`."""
+        firm, definitions = self._firm_for(names | source.names), self._definitions_for(names | source.names)
+        needed = _balancing((names, source.names), {k: v for k, v in definitions.items() if v.line != source.line})
+        options = ([*firm, *more, source] for more in ([], needed))
+        return list(dict.fromkeys(_ordered(option) for option in options if names <= _mentioned(option)))
 
     def _definitions_for(self, names: frozenset[str], extra: Sequence[Fact] = ()) -> dict[str, Fact]:
         """What follows a formula, as in "where", stands before an older definition from another section."""
@@ -138,11 +170,21 @@ class Scope:
     def _firm_for(self, names: frozenset[str]) -> list[Fact]:
         found: list[Fact] = []
         while more := [
-            fact for fact in self._firm if fact not in found and (fact.name in names if fact.name else fact.names & names)
+            fact
+            for fact in self._firm
+            if fact not in found and (fact.name in names if fact.name else fact.names & names)
         ]:
             found += more
             names = names.union(*(fact.names for fact in more))
         return found
+
+
+def _mentioned(facts: Iterable[Fact]) -> set[str]:
+    return {name for fact in facts for name in (fact.name, *fact.names)}
+
+
+def _by_name(facts: Sequence[Fact]) -> list[list[Fact]]:
+    return [list(group) for _, group in groupby(facts, key=lambda fact: fact.name)]
 
 
 def _closure(names: Iterable[str], definitions: dict[str, Fact]) -> list[Fact]:
@@ -160,7 +202,9 @@ def _balancing(sides: tuple[frozenset[str], frozenset[str]], definitions: dict[s
     left, right = sides
     found: list[Fact] = []
     while len(found) < _TOGETHER and (
-        lone := [definitions[name] for name in sorted(left ^ right) if name in definitions and definitions[name] not in found]
+        lone := [
+            definitions[name] for name in sorted(left ^ right) if name in definitions and definitions[name] not in found
+        ]
     ):
         fact = max(lone, key=lambda fact: fact.line)
         found.append(fact)
@@ -168,7 +212,7 @@ def _balancing(sides: tuple[frozenset[str], frozenset[str]], definitions: dict[s
     return found
 
 
-def _ordered(facts: Sequence[Fact]) -> list[Fact]:
+def _ordered(facts: Sequence[Fact]) -> Context:
     """A definition comes before whatever uses it. Of two that define each other, the older is left out."""
     done: list[Fact] = []
     waiting = sorted(dict.fromkeys(facts), key=lambda fact: (not fact.name, fact.line))
@@ -177,4 +221,4 @@ def _ordered(facts: Sequence[Fact]) -> list[Fact]:
         ready = next((fact for fact in waiting if pending.isdisjoint(fact.names)), None)
         waiting.remove(ready or waiting[0])
         done += [ready] if ready else []
-    return done
+    return tuple(done)

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict
+from ...notation.text import latex_to_text
 from .abstraction import as_functions, peeled, same_optimum, with_stated_values
 from .conventions import conventions
+from .probability import by_joints
 from .readings import Declared, Reading, readings
-from .scope import Fact
+from .scope import Context
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     """`claim` is what the kernel was asked, after abstract notation was dealt with."""
 
     reading: Reading
-    facts: tuple[Fact, ...]
+    facts: Context
     claim: t.Node
     kernel: Kernel
     judgement: Judgement
@@ -36,41 +39,49 @@ class Trial:
 
 
 def trials(
-    claim: str, contexts: Iterable[tuple[Fact, ...]], around: Sequence[str], declared: Mapping[t.Key, Declared]
+    claim: str, contexts: Iterable[Context], around: Sequence[str], declared: Mapping[t.Key, Declared]
 ) -> Iterator[Trial]:
     """Raises if the claim cannot be read in any context. A fact that cannot be read is only of no use."""
     errors: list[t.PrSymbolicError] = []
     tried = False
     for facts in contexts:
         try:
-            for reading in readings(claim, [fact.text for fact in facts], around, declared):
+            optional = not all(fact.firm for fact in facts)
+            for reading in readings(claim, [fact.text for fact in facts], around, declared, optional):
                 tried = True
                 yield _trial(reading, facts)
         except t.PrSymbolicError as error:
             errors.append(error)
-    if errors and not tried:
-        raise errors[0]
+    if not tried:
+        raise errors[0] if errors else t.Unsupported("its shapes do not fit those of the lines before it")
 
 
-def _trial(reading: Reading, facts: tuple[Fact, ...]) -> Trial:
+def _trial(reading: Reading, facts: Context) -> Trial:
+    """If no form of the claim passes, the last that is an equivalent of it stands."""
     claim, givens = with_stated_values(peeled(_counted(reading.claim)), reading.reader.givens)
     usual = list(conventions(claim, givens))
     givens = givens.plus(*(given for each in usual for given in each.givens))
-    inferred = (*reading.inferred, *(each.words for each in usual))
-    if any(isinstance(part, t.Opaque) for node in (claim, *(d.body for d in givens.definitions.values())) for part in node.walk()):
-        if (direct := Kernel(givens).judge(claim, explain=False)).verdict.passed:
-            return Trial(reading, facts, claim, Kernel(givens), direct, inferred)
-        claim, givens = as_functions(claim, givens)
-    kernel = Kernel(givens)
-    judgement = kernel.judge(claim, explain=False)
-    if judgement.verdict is Verdict.WRONG and judgement.clash is None:
-        judgement = _rounded(kernel, claim) or judgement
-    for other in () if judgement.verdict.passed else same_optimum(reading.claim):
-        other, known = as_functions(other, givens)
-        if (shifted := Kernel(known).judge(other, explain=False)).verdict.passed:
-            judgement = shifted
-            break
-    return Trial(reading, facts, claim, kernel, judgement, inferred)
+    guessed = (re.sub(r"\$(.*?)\$", lambda maths: latex_to_text(maths[1]), fact.words) for fact in facts if fact.words)
+    inferred = (*reading.inferred, *guessed, *(each.words for each in usual))
+
+    def asked(form: t.Node) -> Trial:
+        form, known = as_functions(form, givens)
+        kernel = Kernel(known)
+        judgement = kernel.judge(form, explain=False)
+        if judgement.verdict is Verdict.WRONG and judgement.clash is None:
+            judgement = _rounded(kernel, form) or judgement
+        return Trial(reading, facts, form, kernel, judgement, inferred)
+
+    trial, written = asked(claim), [reading.claim]
+    if trial.verdict.passed or trial.judgement.clash:
+        return trial
+    # A derivative needs the parameters that `by_joints` leaves out.
+    plain = not any(isinstance(part, t.Derivative) for part in claim.walk())
+    if plain and not any(name in ("p", "P") for name, _ in givens.definitions) and by_joints(claim) != claim:
+        trial = asked(by_joints(claim))
+        written.append(by_joints(reading.claim))
+    enough = (asked(form) for each in written for form in same_optimum(each))
+    return trial if trial.verdict.passed else next((other for other in enough if other.verdict.passed), trial)
 
 
 def _counted(claim: t.Node) -> t.Node:

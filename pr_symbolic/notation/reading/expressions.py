@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...tree import SCALAR, Add, Call, Div, Key, Mul, Neg, Node, Opaque, Shape, Symbol, Unsupported
+from ...tree import ONE, SCALAR, TWO, Add, Call, Div, Key, Matrix, Mul, Neg, Node, Opaque, Shape, Symbol, Unsupported
 from . import calculus, dots, operands, scripts, statements
-from .atoms import SEPARATORS, SPACED, Atom, Atoms, Row, span, spell
+from .atoms import SEPARATORS, SPACED, Atom, Atoms, Row, has, span, spell
 from .building import extent, is_number, join
 from .errors import MAX_DEPTH, ReadError, too_deep
 from .knowledge import Knowledge
@@ -96,6 +96,9 @@ class Reading:
                 terms.append(None)
             else:
                 terms.append(self.signed(row))
+            if row.at < len(atoms) and atoms[row.at].kind == "dots":  # a + b \cdots + z
+                row.at += 1
+                terms.append(None)
             if row.at == len(atoms) or atoms[row.at].kind != "sign":
                 break
         if len(terms) == 1 and terms[0] is not None:
@@ -130,6 +133,8 @@ class Reading:
         factors: list[Node | None] = list(self.run(row))
         last = 0  # Where the latest run of juxtaposed factors starts.
         while first and row.at < len(atoms) and (operator := atoms[row.at]).kind in ("times", "dots", "eval"):
+            if operator.kind == "dots" and has(atoms[row.at + 1 : row.at + 2], "sign") and has(atoms[: row.at], "sign"):
+                break
             if operator.kind == "dots" or (row.at + 1 < len(atoms) and atoms[row.at + 1].kind == "dots"):
                 row.at += 1 + (operator.kind == "times")
                 factors.append(None)
@@ -168,6 +173,14 @@ class Reading:
         shape = self.shape(join(left)) if left else SCALAR
         if operator.text == "odot" and left:
             name = "hadamard"
+        elif (
+            operator.text == "times"
+            and all(isinstance(side, Matrix) for side in (*left, *right))
+            and shape == (ONE, TWO)
+        ):
+            pair = join(left), join(right)
+            factors[last:] = [Opaque(r"#0 \times #1", pair, span=extent(pair))]  # A product of intervals.
+            return last
         elif shape.is_vector and shape == self.shape(join(right)):
             if operator.text != "cdot":
                 raise Unsupported(f"{spell([operator])} between two vectors may be a dot or an entrywise product")

@@ -234,6 +234,23 @@ def _probability(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     return calls.call(r, atom.but(kind="function", text="Pr"), row) if plainly else None
 
 
+def _combinations(r: Reading, atom: Atom, row: Row) -> n.Node | None:
+    """`C_n^k` is a binomial coefficient, unless `C` is the author's own."""
+    total, chosen = spell(atom.sub), spell(atom.sup)
+    counted = total[:1] in ("n", "N", "m", "M") or (total.isdigit() and chosen.isdigit() and int(chosen) < int(total))
+    whole = all(inner.kind in ("letter", "number", "sign") for inner in (*atom.sub, *atom.sup))
+    if (
+        not (counted and whole and chosen)
+        or chosen[0] in "-T\\"
+        or _is_own(r, atom)
+        or atom.font not in ("", r"\mathrm")
+    ):
+        return None
+    if any(run.summed and ("C", 1, 0) in run.slots for run in r.knowledge.usage.runs):
+        return None
+    return n.Call("binom", (r.expression(atom.sub), r.expression(atom.sup)), span=(atom.start, atom.end))
+
+
 def _misplaced(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     raise ReadError(f"{atom.text} belongs in a superscript", atom.start)
 
@@ -249,5 +266,6 @@ _SPECIAL: dict[str, Callable[[Reading, Atom, Row], n.Node | None]] = {
     "V": _expectation,
     "D": _expectation,
     "P": _probability,
+    "C": _combinations,
     r"\top": _misplaced,
 }

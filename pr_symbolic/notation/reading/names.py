@@ -60,6 +60,9 @@ def _spelling(r: Reading, atom: Atom) -> Spelling:
         squared = spelling._replace(mark="^2", rest=())
         if r.is_declared((full_name(atom, squared), 0)) or r.is_declared((squared.stem, len(squared.pieces))):
             return squared
+    families = knowledge.usage.families
+    if len(digits := lone(atom.sub, "number")) == 2 and (stem, 2) in families and (stem, 1) not in families:
+        spelling = spelling._replace(lowered=[[atom.sub[0].but(text=digit)] for digit in digits])
     if spelling.raised:
         scalar = stem in knowledge.usage.values and knowledge.shape_of((stem, 0)) == SCALAR
         if scalar and stem not in knowledge.usage.raised and not atom.sub:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
-from . import abstract, calculus, calls, classes, folds, letters
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, span, spell, split, term_end, walk
+from . import abstract, calculus, calls, classes, folds, grids, letters
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, spell, split, term_end, walk
 from .binders import letter_of, pieces_of
 from .errors import ReadError
 from .names import entry_of
@@ -32,7 +32,7 @@ def operand(r: Reading, row: Row) -> n.Node:
             raise Unsupported(f"{spell([atom])} is not understood here")
         raise ReadError("this bar has no partner" if atom.kind == "mid" else "something is missing here", atom.start)
     node, sub = _ALONE[atom.kind](r, atom)
-    if sub:
+    if sub and not (isinstance(node, n.Table | n.Matrix) and has(sub, "times")):
         if atom.is_group("[", "(") and (atom.sup or has(sub, "relation")) and r.shape(node) == SCALAR:
             return calculus.evaluated(r, node, atom, (atom.start, atom.end))
         node = subscripted(r, node, atom)
@@ -67,6 +67,8 @@ def _number(r: Reading, atom: Atom, row: Row) -> n.Node:
     if text == "1" and vector:
         if has(atom.sub, "relation") or (len(atom.sub) == 1 and atom.sub[0].kind == "group"):
             return letters.indicator(r, atom, row)
+        if lone(atom.sub, "number") in ("0", "1"):
+            raise Unsupported(f"{spell([atom])} is no vector of ones: name it with a letter")
         size = letters.size_of(r, atom.sub) if atom.sub else r.knowledge.units.get("1") or r.sizes.unknown()
         node = n.Ones(size, span=place, style="sized" if atom.sub else "")
     elif atom.sub and text != "0":
@@ -155,54 +157,8 @@ def _listed(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
     if atom.text == "[" and kinds == {"relation"} and not atom.sub:
         return n.Indicator(r.statement(inside), span=place), ()
     if atom.text in ("(", "[") and atom.close == atom.text and kinds <= {",", ";"}:
-        return _matrix(r, [items(line) for line in split(inside, ("comma",), (";",))[0]], atom), atom.sub
+        return grids.matrix(r, [items(line) for line in split(inside, ("comma",), (";",))[0]], atom), atom.sub
     return abstract.as_written(r, atom.but(sup=(), primes=0)), ()
-
-
-def _matrix(r: Reading, rows: list[list[Atoms]], atom: Atom) -> n.Node:
-    if any(not cell or abstract.is_placeholder(cell) for row in rows for cell in row):
-        raise Unsupported("a vector or a matrix with dots or blank entries is not supported")
-    cells = [[r.expression(cell) for cell in row] for row in rows]
-    entries = [entry for row in cells for entry in row]
-    place = atom.start, atom.end
-    if len(rows) == 1 and all(isinstance(e, n.Matrix) and e.width == len(e.entries) for e in entries):
-        cells = [list(entry.children) for entry in entries]  # [[a, b], [c, d]]
-        entries = [entry for row in cells for entry in row]
-    if any(len(row) != len(cells[0]) for row in cells):
-        raise ReadError("the rows of this matrix differ in length", atom.start)
-    if any(r.shape(entry) != SCALAR for entry in entries):
-        raise Unsupported("a matrix of blocks is not supported")
-    return n.Matrix(tuple(entries), len(cells[0]), span=place) if len(entries) > 1 else entries[0]
-
-
-def _grid(r: Reading, atom: Atom) -> tuple[n.Node, Atoms]:
-    rows = [list(atom.parts[at : at + atom.width]) for at in range(0, len(atom.parts), atom.width or 1)]
-    place = atom.start, atom.end
-    if atom.text == "cases":
-        return _cases(r, rows, place), atom.sub
-    node = _matrix(r, rows, atom)
-    return (n.Call("det", (node,), span=place, style="bars") if atom.text == "vmatrix" else node), atom.sub
-
-
-def _cases(r: Reading, rows: list[list[Atoms]], place: tuple[int, int]) -> n.Node:
-    values, conditions = list[n.Node](), list[n.Node]()
-    for cells in rows:
-        atoms = [atom for cell in cells for atom in cell]
-        stops = [at for at, atom in enumerate(atoms) if atom.kind in ("comma", "keyword")]
-        cut = min([len(cells[0]) or len(atoms), *stops])
-        condition = [atom for atom in atoms[cut:] if atom.kind != "keyword"]
-        while condition and condition[0].kind == "comma":
-            del condition[0]
-        while condition and condition[-1].kind == "comma":
-            del condition[-1]
-        if len(values) > len(conditions) or has(condition, "prose") or (condition and not has(condition, "relation")):
-            raise Unsupported("each case needs a condition in symbols, and only the last may have none")
-        values.append(r.expression(atoms[:cut], place[0]))
-        if condition:
-            conditions.append(r.statement(condition).replace(span=span(condition)))
-    if not conditions:
-        raise Unsupported("each case needs a condition")
-    return n.Cases(tuple(values), tuple(conditions), span=place)
 
 
 _ALONE: dict[str, Callable[[Reading, Atom], tuple[n.Node, Atoms]]] = {
@@ -212,7 +168,7 @@ _ALONE: dict[str, Callable[[Reading, Atom], tuple[n.Node, Atoms]]] = {
     "root": _root,
     "accent": _accent,
     "group": _group,
-    "grid": _grid,
+    "grid": grids.grid,
 }
 
 _WITH_FOLLOWERS: dict[str, Callable[[Reading, Atom, Row], n.Node]] = {

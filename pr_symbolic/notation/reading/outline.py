@@ -56,7 +56,11 @@ def _unwrapped(atoms: Atoms) -> list[Atom]:
     """Without the braces round a cell, and with the rows of a system side by side."""
     done: list[Atom] = []
     for atom in atoms:
-        system = atom.kind == "grid" and not has(done, "relation") and all(has(c, "relation") for c in atom.parts[:: atom.width])
+        system = (
+            atom.kind == "grid"
+            and not has(done, "relation")
+            and all(has(c, "relation") for c in atom.parts[:: atom.width])
+        )
         if atom.is_group("{") and atom.is_plain and has(atom.inside, "relation"):
             done += _unwrapped([atom.inside[0].but(gap=atom.gap), *atom.inside[1:]])
         elif system and atom.is_plain:
@@ -95,7 +99,11 @@ def _is_break(atom: Atom, run: Atoms, ahead: Atoms) -> bool:
     if atom.text == "or" or (atom.text == "," and _lists_roots(run, ahead)):
         return False
     if atom.text == ",":
-        listing = not has(run, "relation") and has(ahead, "relation") and len(split(run, ("comma",))[0][-1]) == 1
+        listing = (
+            not has(run, "relation")
+            and has(ahead, "relation")
+            and all(atom.kind in ("letter", "comma", "dots") for atom in run)
+        )
         return not (listing or _is_counting([*run, *ahead[:4]]) and not has(ahead[:2], "relation"))
     return True
 
@@ -117,12 +125,16 @@ def _stands_apart(atom: Atom, run: Atoms, ahead: Atoms) -> bool:
     if not has(run, "relation") or run[-1].kind in AWAITING or atom.kind in ("sign", "times", "relation"):
         return False
     if atom.is_group("(", "[") and not has(ahead[:1], "sign", "times", "letter", "group"):
-        return has(atom.inside, "prose", "relation", "keyword") or not has(atom.inside, "letter") or is_word(atom.inside)
+        return (
+            has(atom.inside, "prose", "relation", "keyword") or not has(atom.inside, "letter") or is_word(atom.inside)
+        )
     return has(split(ahead, _BREAKS)[0][0], "relation")
 
 
 def _parts(atoms: Atoms) -> Iterator[Part]:
-    alternative = next((at for at, atom in enumerate(atoms) if atom.text in ("or", ",") and has(atoms[:at], "relation")), None)
+    alternative = next(
+        (at for at, atom in enumerate(atoms) if atom.text in ("or", ",") and has(atoms[:at], "relation")), None
+    )
     sides, relations = split(atoms[:alternative], ("relation",))
     sides[-1] = [*sides[-1], *atoms[alternative:]] if alternative else sides[-1]
     for side, relation in zip(sides, (None, *relations), strict=True):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .atoms import Atom, Atoms, items, lone, script
 from .binders import is_word, letter_of, pieces_of
+from .vocabulary import BOLD, INDEX_LETTERS
 
 _STARS = ("*", r"\star")
 
@@ -34,7 +35,9 @@ def spelling_of(atom: Atom) -> Spelling:
             mark, rest = "^*", first.sup or rest[1:]
         elif first.is_group("(", "[") and first.is_plain and atom.text not in ("e", r"\pi") and _is_position(rest):
             raised, rest = items(first.inside), rest[1:]
-        elif _is_mark(rest):
+        elif atom.font in BOLD and atom.text.islower() and letter_of(rest) in INDEX_LETTERS:
+            raised, rest = [rest], ()  # A vector has no powers.
+        elif _is_mark(rest) or (atom.font in BOLD and letter_of(rest) in (r"\phi", r"\Phi", r"\varphi")):
             mark, rest = script("^", rest), ()
     return Spelling(atom.text, mark, raised, pieces_of(atom.sub), rest)
 

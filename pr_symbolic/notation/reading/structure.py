@@ -228,6 +228,8 @@ class _Builder:
             setattr(atoms[-1], "sub" if command.text == "_" else "sup", note)
         elif lone(atoms, "relation") == "=" and "".join(atom.text for atom in note) in ("def", r"\Delta"):
             atoms[0].text = ":="
+        if atoms:
+            atoms[0].start, atoms[0].gap, atoms[-1].end = command.start, command.gap, command.end
         return atoms
 
     def environment(self, begin: Atom, cases: bool = False) -> list[Atom]:

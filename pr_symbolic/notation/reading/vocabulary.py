@@ -17,7 +17,8 @@ def _commands(words: str) -> str:
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
-    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi varrho varsigma ell"
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi varrho varsigma ell "
+    "omicron"
 )
 _GREEK_GLYPHS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 
@@ -63,6 +64,8 @@ WORDS: dict[str, Entry] = {
     **FUNCTIONS,
     **{word: ("letter", "\\" + word) for word in _GREEK.split() if len(word) > 2 or word == "pi"},
     **_same("letter", "softmax sigmoid relu ReLU logit rank"),
+    **_same("letter", "dist loss Loss cost Cost error precision Precision recall Recall accuracy Accuracy specificity"),
+    **_same("letter", "RSS TSS SSE SSR SST MSE RMSE EPE ELBO AUC TPR FPR"),
     **_aliases("constant", {"infinity": "infinity infty inf oo", "const": "const constant Const cst 常数"}),
     **_aliases("logic", {"or": "or 或 或者", "and": "and 且 并且"}),
     **_aliases("keyword", {"if": "if when 若 当 如果", "otherwise": "otherwise else 其他 其它 否则", "for": "for"}),
@@ -196,7 +199,7 @@ TOKENS: dict[str, Entry] = {
         "text",
         {
             r"\mathrm": _commands("mathrm operatorname mathsf mathtt mathit"),
-            r"\text": _commands("text textrm textit textsf texttt textnormal textup mbox hbox emph"),
+            r"\text": _commands("text textrm textit textsf texttt textnormal textup textsc textsl mbox hbox emph"),
             r"\mathbf": r"\textbf",
         },
     ),
