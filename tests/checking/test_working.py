@@ -48,6 +48,8 @@ def summary(lines, given):
         (["ax = ab"], [r"x = \frac{ab}{a}", "x = b"], "ok ok"),
         ([], ["|x|", r"= (\sqrt{x})^2", "= x"], "assumed ok wrong"),
         ([], [r"|x| = (\sqrt{x})^2", "|x| = x"], "ok wrong"),
+        ([r"c := \arg\max_{j=1}^K q_j"], [r"q_c = \max_{j=1}^K q_j", r"= \min_{j=1}^K q_j"], "ok wrong"),
+        ([r"c_n \in \{1, \dots, K\}"], [r"\sum_n 1 + \sum_n c_n = K + \sum_n c_n"], "wrong"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

@@ -78,6 +78,16 @@ IDENTITIES = [
         r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}^{-1}"
         r" = \frac{1}{ad - bc}\begin{pmatrix} d & -c \\ -b & a \end{pmatrix}",
     ),
+    (
+        ["f(x, y) := x^2 y"],
+        r"\nabla f(y, 1) = \begin{bmatrix} 2y \\ y^2 \end{bmatrix}",
+        r"\nabla f(y, 1) = \begin{bmatrix} 2 \\ y^2 \end{bmatrix}",
+    ),
+    (
+        [],
+        r"\nabla^2 (x^2 y) = \begin{bmatrix} 2y & 2x \\ 2x & 0 \end{bmatrix}",
+        r"\nabla^2 (x^2 y) = \begin{bmatrix} 2y & 2x \\ x & 0 \end{bmatrix}",
+    ),
     ([SQUARES], r"\nabla_A \ln\det A = A^{-T}", r"\nabla_A \ln\det A = A^{-1}"),
     (
         [VECTORS, SQUARES],

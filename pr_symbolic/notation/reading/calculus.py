@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import TYPE_CHECKING, Literal
 
 from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
-from ...tree.scope import all_keys, differentiated, fresh
+from ...tree.scope import all_keys, differentiated, fresh, substitute
 from . import abstract
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, is_transposed, items, lone, spell, split, term_end
 from .binders import mentions
@@ -160,6 +161,8 @@ def gradient(r: Reading, atom: Atom, row: Row) -> n.Node:
 
 def _gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, order: int = 1) -> n.Node:
     r"""`\nabla f(a)` and `\nabla_w f(w^*)` are the gradient of `f`, taken at the argument."""
+    if not variables and (explicit := _by_coordinates(r, body, place, order)):
+        return explicit
     if isinstance(body, n.Apply):
         definition = r.knowledge.definitions.get(body.function.key)
         parameters = definition.parameters if definition else ()
@@ -170,6 +173,30 @@ def _gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, or
             if not any(key in argument.free for key in variables[0].free for argument in body.arguments):
                 return _at_argument(r, body, at, order, "nabla", place)
     return _nested(r, body, (variables or [sole_variable(r, body, r"\nabla")]) * order, "nabla", place)
+
+
+def _by_coordinates(r: Reading, body: n.Node, place: Span, order: int) -> n.Node | None:
+    """The column of partials, or the Hessian, of a function of several scalars or a formula in x, y and z."""
+    function = body.function if isinstance(body, n.Apply) else body
+    definition = r.knowledge.definitions.get(function.key) if isinstance(function, n.Symbol) else None
+    if definition and definition.parameters:
+        coordinates = definition.parameters
+    else:
+        inside = abstract.symbols_inside(r, body)
+        coordinates = tuple(n.Symbol(name) for name in "xyz" if (name, 0) in inside)
+        if any(
+            name not in "xyz" or count or r.shape_of((name, 0)) != SCALAR
+            for name, count in inside
+            if (name, count) not in r.knowledge.definitions
+        ):
+            return None
+    if len(coordinates) < 2 or order > 2 or any(r.shape(each) != SCALAR for each in (body, *coordinates)):
+        return None
+    point = dict(zip(coordinates, body.arguments, strict=False)) if definition and isinstance(body, n.Apply) else {}
+    general = body.replace(arguments=coordinates) if point else body
+    entries = (_nested(r, general, list(by), "partial", place) for by in product(coordinates, repeat=order))
+    moved = {old: new for old, new in point.items() if old != new}
+    return n.Matrix(tuple(substitute(each, moved) for each in entries), len(coordinates) ** (order - 1), span=place)
 
 
 def primed(r: Reading, call: n.Apply, order: int) -> n.Node:
@@ -274,7 +301,8 @@ def integral(r: Reading, atom: Atom, row: Row) -> n.Node:
         body = r.expression(inside) if inside else ONE
     if bool(atom.sub) != bool(atom.sup) or not variable.is_scalar:
         below, arguments = abstract.template(r, atom.sub, (body, variable))
-        return n.Opaque(rf"\int_{{{below}}} \left(#0\right) d#1", arguments, r.shape(body), span=place)
+        integrand = r"\left(#0\right)" if isinstance(body, n.Add | n.Neg) else r"#0 \,"
+        return n.Opaque(rf"\int_{{{below}}} {integrand} d#1", arguments, r.shape(body), span=place)
     lower, upper = (
         r.expression(split(end, ("relation",))[0][-1], atom.end) if end else None for end in (atom.sub, atom.sup)
     )

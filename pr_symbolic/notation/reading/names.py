@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...tree import SCALAR, Declaration, Entry, Node, Shape, Symbol, Unsupported
+from ...tree import SCALAR, Declaration, Entry, Fold, Node, Shape, Symbol, Unsupported
 from .atoms import Atom, Atoms, lone, script, spell
 from .binders import is_word, letter_of
 from .ranges import axes, declare_index
@@ -160,6 +160,9 @@ def certainty(r: Reading, piece: Atoms) -> int:
         if letter in r.bound or knowledge.is_stated_index(letter):
             return CERTAIN
         key, usage = (letter, 0), knowledge.usage
+        defined = knowledge.definitions[key].body if key in knowledge.definitions else None
+        if isinstance(defined, Fold) and defined.operator in ("argmax", "argmin"):
+            return CERTAIN
         if is_word(piece) or piece[0].font == r"\mathrm" or r.shape_of(key) != SCALAR:
             return LABEL
         whole = letter in usage.limits or knowledge.domains.get(key, "real") != "real"

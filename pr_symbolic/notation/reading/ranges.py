@@ -116,6 +116,8 @@ def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
     if index == "k":
         # Classes are not as many as the samples that another sum counts.
         taken += [Symbol(name) for name in usage.limits - {"K"}]
+    elif index in ("i", "m", "n") and any(each.upper == Symbol("K") for each in knowledge.givens.declarations.values()):
+        taken.append(Symbol("K"))  # It counts the classes.
     for name in (index.upper(), *_COUNTS):
         key, size = (name, 0), Symbol(name)
         free = key not in knowledge.symbols or knowledge.domains.get(key) in ("natural", "size")
