@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .generated.adaboost import adaboost_reweight, adaboost_vote, adaboost_weight, weighted_error
 from .primitives.checks import Array, Sizes, require
-from .splits import TIE, cuts
+from .splits import TIE, midway
 
 __all__ = ["adaboost_fit", "adaboost_predict"]
 
@@ -80,5 +80,5 @@ class _StumpSearch:
         if (most := strength.max(initial=0)) <= abs(total) + TIE:
             return Stump(0, -np.inf, 1.0 if total > 0 else -1.0)
         feature, last = divmod(int((strength >= most - TIE).argmax()), strength.shape[1])
-        threshold = cuts(self.ordered[feature, last : last + 2])[0]
-        return Stump(feature, float(threshold), float(np.sign(agreement[feature, last])))
+        threshold = midway(*self.ordered[feature, last : last + 2])
+        return Stump(feature, threshold, float(np.sign(agreement[feature, last])))

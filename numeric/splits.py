@@ -75,7 +75,7 @@ def read_problem(
 
 def choose_split(X: Array, labels: Array, categorical: Array, criterion: Criterion) -> Split | None:
     present = np.bincount(labels) > 0
-    members = np.flatnonzero(present) == labels[:, None]
+    members = np.flatnonzero(present)[:, None] == labels
     found = list(_threshold_splits(X, members, np.flatnonzero(~categorical), criterion))
     for feature in np.flatnonzero(categorical):
         if (table := _table(X[:, feature], labels)).shape[1] > 1:
@@ -84,11 +84,10 @@ def choose_split(X: Array, labels: Array, categorical: Array, criterion: Criteri
     return min((split for split in found if split.score >= best - TIE), key=lambda split: split.feature, default=None)
 
 
-def cuts(ordered: Array) -> Array:
-    """A threshold between each sorted value and the next. Where they are adjacent floats, it is the lower."""
-    low, high = ordered[..., :-1], ordered[..., 1:]
+def midway(low: float, high: float) -> float:
+    """A threshold between two values. If they are adjacent floats, it is the lower."""
     middle = low / 2 + high / 2
-    return np.where((low <= middle) & (middle < high), middle, low)
+    return float(middle if low <= middle < high else low)
 
 
 def _threshold_splits(X: Array, members: Array, features: Array, criterion: Criterion) -> Iterator[Split]:
@@ -98,22 +97,25 @@ def _threshold_splits(X: Array, members: Array, features: Array, criterion: Crit
         columns = X.T[features[start : start + width]]
         order = columns.argsort(axis=1)
         ordered = np.take_along_axis(columns, order, axis=1)
-        column, last = np.nonzero(ordered[:, :-1] < ordered[:, 1:])
-        if len(column):
-            below = members[order].cumsum(axis=1, dtype=float)[column, last]
-            scores = _scores(np.stack([below, members.sum(axis=0) - below], axis=1), criterion)
+        if len(places := np.flatnonzero(ordered[:, :-1] < ordered[:, 1:])):
+            running = members.take(order[:, :-1], axis=1).cumsum(axis=2, dtype=float)
+            below = running.reshape(len(members), -1).take(places, axis=1)
+            scores = _scores(np.stack([below, members.sum(axis=1, keepdims=True) - below], axis=1), criterion)
             best = (scores >= scores.max() - TIE).argmax()
-            threshold = cuts(ordered[column[best], last[best] : last[best] + 2])[0]
-            yield Split(int(features[start + column[best]]), float(threshold), float(scores[best]))
+            column, last = divmod(places[best], len(X) - 1)
+            yield Split(int(features[start + column]), midway(*ordered[column, last : last + 2]), float(scores[best]))
 
 
 def _scores(counts: Array, criterion: Criterion) -> Array:
-    """`counts` has an axis for the candidate splits of one set, one for their parts and one for the classes."""
+    """`counts` has an axis for the classes, one for the parts and one for the candidate splits of one set.
+
+    The long axis is last in memory, which makes the sums over the short ones quick.
+    """
     impurity = gini_by_row if criterion == "gini" else entropy_by_row
-    whole, sizes = counts[0].sum(axis=0, keepdims=True), counts @ np.ones(counts.shape[2])
-    within = impurity((counts / sizes[..., None]).reshape(sizes.size, -1)).reshape(sizes.shape)
-    shares = sizes / whole.sum()
-    fall = impurity_fall(impurity(whole / whole.sum())[0], shares, within).clip(0)
+    whole, sizes = counts[..., 0].sum(axis=1), counts.sum(axis=0)
+    within = impurity((counts / sizes).reshape(len(counts), -1).T).reshape(sizes.shape).T
+    shares = sizes.T / whole.sum()
+    fall = impurity_fall(impurity(whole[None] / whole.sum())[0], shares, within).clip(0)
     return np.asarray(relative_gain(fall, entropy_by_row(shares)) if criterion == "gain_ratio" else fall)
 
 
@@ -133,4 +135,4 @@ def _table(attribute: Array, labels: Array) -> Array:
     """The counts of the one split that gives each value its own part."""
     values, parts = np.unique(attribute, return_inverse=True)
     classes = labels.max() + 1
-    return np.bincount(parts * classes + labels, minlength=len(values) * classes).reshape(1, -1, classes)
+    return np.bincount(labels * len(values) + parts, minlength=classes * len(values)).reshape(classes, -1, 1)

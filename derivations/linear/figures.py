@@ -60,5 +60,5 @@ def widest_margin(figure: Figure) -> None:
         "", ends[1], ends[-1], arrowprops={"arrowstyle": "<|-|>", "color": "black", "shrinkA": 0, "shrinkB": 0}
     )
     axes.annotate(rf"$2 / \|w\| = {margin(w):.2f}$", ends[1], xytext=(6, 0), textcoords="offset points")
-    axes.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", ylim=(-2.8, 2.6))
-    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    axes.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", xlim=(-3.6, 4), ylim=(-2.8, 2.6))
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))

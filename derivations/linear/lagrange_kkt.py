@@ -33,8 +33,8 @@ def lagrange_kkt(d: pr.Derivation) -> None:
     slack = d.cite("KKT complementary slackness", r"\lambda g(x) = 0", "Fourth, it pushes only on its boundary.")
     d.note(r"An equality constraint $g(x) = 0$ can push either way, so its $\lambda$ may have either sign.")
     d.mistake(
-        r"The signs go together. With $\lambda \ge 0$, a constraint $g \ge 0$ needs $L = f - \lambda g$."
-        r" And $\lambda$ may be zero even on the boundary, as it is here when $a^T c = b$."
+        r"The form $L = f + \lambda g$ is often kept for a constraint $g \ge 0$, which needs $L = f - \lambda g$."
+        r" Nor must $\lambda$ be positive on the boundary: here it is zero when $a^T c = b$."
     )
 
     d.heading("Solving them")
@@ -49,7 +49,7 @@ def lagrange_kkt(d: pr.Derivation) -> None:
     )
     pushed = pushed.solve(r"\lambda", "Divide by $a^T a$. This is positive only if $c$ is outside the half-space.")
     idle = inside.substitute(
-        d.assume(r"\lambda = 0", "Or it is zero."), reason=f"Then {inside} says that $c$ is inside."
+        d.assume(r"\lambda = 0", "Or the multiplier is zero."), reason=f"Then {inside} says that $c$ is inside."
     )
     both = Relation("=", pushed.left, call("max", ZERO, pushed.right))
     price = d.deduce(both, f"One formula covers the cases {pushed} and {idle}.", using=[inside, tight, sign])

@@ -37,7 +37,9 @@ def linear_discriminant(d: pr.Derivation) -> None:
     origin = d.define("r_0", "Put $x = 0$ for the distance of the origin.", value=d.read(r"\frac{f(0)}{\|w\|}")).unfold(
         "f"
     )
-    d.mistake("The number $r_0$ is the distance of the origin from the boundary, not of a sample from the origin.")
+    d.mistake(
+        "Some notes call $r_0$ the distance of a sample from the origin. It is that of the origin from the boundary."
+    )
 
     d.result(normal, label="For $u$ and $v$ on the boundary")
     d.result(distance, origin, nearest, label="The signed distances of $x$ and of the origin, and the nearest point")

@@ -31,9 +31,10 @@ def perceptron_batch(d: pr.Derivation) -> None:
     step = step.substitute(
         gradient, reason="So it adds all the misclassified samples at once. Stop when there are none."
     )
+    d.note("The algorithm makes the same update when a sample lies on the boundary, so it can start from $a = 0$.")
     d.mistake(
-        "The criterion does not count the mistakes, and is only piecewise linear, since the mistakes change with $a$."
-        " It is also zero at the useless $a = 0$. A linear function would change sign with $a$.",
+        "The criterion is often said to count the mistakes, and to be linear. It adds up their depths, so it is"
+        " zero at the useless $a = 0$ too. And the mistakes change with $a$, so it is only piecewise linear.",
         "J(-a) = -J(a)",
     )
 

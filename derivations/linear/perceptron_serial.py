@@ -56,7 +56,10 @@ def perceptron_serial(d: pr.Derivation) -> None:
         r"\frac{R^2 + 2 b / \eta}{\gamma^2}", r"Cancel $\eta^2$. So the updates must stop.", on="right"
     )
     plain = bound.substitute(d.suppose("b = 0", "Without a margin,"), reason=r"the rate $\eta$ makes no difference.")
-    d.mistake("When it stops, its loss is zero, which is a global minimum. What it may miss is the widest margin.")
+    d.mistake(
+        "The perceptron is sometimes said to stop at a local optimum. It stops with a loss of zero, which is a"
+        " global minimum. What it may miss is the widest margin."
+    )
 
     d.heading("What the margin does")
     face = d.assume("a^T y = b", "Each sample bounds the region of solutions by one face.")

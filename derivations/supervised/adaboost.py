@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import pr_symbolic as pr
-from pr_symbolic.tree import Relation, substitute
+from pr_symbolic.tree import ONE, Relation, substitute
 from pr_symbolic.tree.build import call
 
 if TYPE_CHECKING:
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
 
 @pr.derivation("adaboost", title="AdaBoost", chinese_title="Ada Boosting自适应提升", number=(5, 10))
 def adaboost(d: pr.Derivation) -> None:
-    from pr_symbolic.derive.rules.exponentials import merge_exponentials
-
     d.note(
         r"In each round a weak learner predicts $G_i$ for the label $y_i$, and gets a vote $\alpha$. The samples carry"
         " weights $w_i$, which start at $1/N$ and then move towards the mistakes."
@@ -39,11 +36,7 @@ def adaboost(d: pr.Derivation) -> None:
     vote = d.stationary(
         d.start(loss.right), r"\alpha", "A positive sum of exponentials is convex, so it is least where it is flat."
     )
-    vote = vote.multiply(r"e^\alpha").apply(merge_exponentials, "Add the exponents.").solve(r"e^{2 \alpha}").equation
-    vote = vote.both_sides(partial(call, "log"), "Take logarithms.")
-    vote = vote.expand_logs("The logarithm undoes the exponential.", on="left").solve(
-        r"\alpha", "A better learner gets a larger vote."
-    )
+    vote = vote.solve(r"\alpha", "A better learner gets a larger vote.")
     least = d.start(loss.right).substitute(vote, reason=f"With this vote, the loss {loss} is")
     least = least.rewrite(r"2 \sqrt{\epsilon (1 - \epsilon)}", r"Each term is $\sqrt{\epsilon (1 - \epsilon)}$.")
     weights = d.define(
@@ -85,16 +78,11 @@ def training_error(d: pr.Derivation, least: Line) -> None:
     )
     final = final.rewrite(r"\frac{e^{-y_i f_i}}{N \prod_{m=1}^M Z_m}", "The exponents add up.")
     d.hold("f_i")
-    loss = (
-        d.assume(r"\sum_{i=1}^N v_i = 1", "These weights add up to 1 too.")
-        .substitute(final)
-        .split_sums()
-        .multiply(product)
-    )
+    total = d.start(r"\sum_{i=1}^N v_i").substitute(final, reason="Add them up.").split_sums()
+    loss = d.assume(Relation("=", total.right, ONE), "Each round has made the weights add up to 1.").multiply(product)
     errors = d.deduce(r"\mathbb{I}(y_i f_i \le 0) \le e^{-y_i f_i}", "On a mistake the exponential is at least 1.")
-    errors = (
-        errors.sum_over("i", "N").divide("N", "Divide by $N$. The left side is the training error.").substitute(loss)
-    )
+    errors = errors.sum_over("i", "N").divide("N", "Divide by $N$. The left side is the training error.")
+    errors = errors.substitute(loss)
 
     decay = d.start(r"\ln Z_m").rewrite(
         r"\frac12 \ln\left(1 - 4 \left(\frac12 - \epsilon_m\right)^2\right)",

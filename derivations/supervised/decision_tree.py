@@ -30,7 +30,11 @@ def decision_tree(d: pr.Derivation) -> None:
     )
     gini = d.define(r"G := \sum_{k=1}^K p_k (1 - p_k)", "The Gini index is the chance that two draws differ in class.")
     short = gini.split_sums().substitute(unit)
-    d.mistake("The Gini index is not the chance that two draws share a class.", r"G = \sum_{k=1}^K p_k^2", using=[unit])
+    d.mistake(
+        "The Gini index is sometimes called the chance that two draws share a class.",
+        r"G = \sum_{k=1}^K p_k^2",
+        using=[unit],
+    )
 
     d.heading("Scoring a split")
     entropies = d.define(r"H_v := -\sum_{k=1}^K r_{vk} \log_2 r_{vk}", "Each part has its own entropy,")
@@ -45,7 +49,8 @@ def decision_tree(d: pr.Derivation) -> None:
         "With either impurity as $U$, a tree scores each candidate split $s$ by the fall, and takes the largest.",
     )
     d.mistake(
-        "Gain and gain ratio are maximised. It is the weighted entropy or Gini index of the parts that is minimised."
+        "Some notes pick the split with the smallest criterion. That is right for the parts' weighted entropy or"
+        " Gini index, but the gain and the gain ratio are maximised."
     )
     d.mistake(
         "Splitting until each part holds one class may never end, since equal samples can have different labels."
@@ -94,4 +99,4 @@ def bounds(d: pr.Derivation, unit: Line, gain: Line) -> None:
         "0", f"By {unit} and {rows}, the right side is zero.", on="right", using=[unit, rows]
     )
     least = least.multiply("q_v").sum_over("v", "V").substitute(gain.backwards, reason=f"The left side is {gain}.")
-    d.result(most, least, label="Their bounds")
+    d.result(least, most, label="Their bounds")

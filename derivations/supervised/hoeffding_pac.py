@@ -45,7 +45,7 @@ def hoeffding_pac(d: pr.Derivation) -> None:
     d.note(r"The learner is then probably ($1 - \delta$) approximately ($\epsilon$) correct. Only $\ln M$ enters $N$.")
 
     d.result(bound, label="The probability that any hypothesis is misjudged")
-    d.result(size, enough, label="The number of samples that is needed, and is enough")
+    d.result(size, enough, label=r"This bound is at most $\delta$ exactly when there are enough samples")
     d.export(
         "hoeffding_bound",
         ("bound", bound.right),

@@ -21,7 +21,7 @@ def least_squares_multiple(d: pr.Derivation) -> None:
     gradient = loss.differentiate("a")
     flat = d.assume(Relation("=", gradient.right, ZERO), "At the minimum the gradient is zero.")
     normal = flat.multiply(r"-\frac{m}{2}").expand().separate("a", "These are the normal equations.")
-    a = normal.solve("a", "If $X$ has full row rank, $X X^T$ has an inverse.")
+    a = normal.solve("a", "For $X$ of full row rank, there is one solution.")
     moved = d.start("J(a + v)").rewrite(
         r"J(a) + \frac2m v^T (X X^T a - X y) + \frac1m \|X^T v\|^2", "To see that this is a minimum, take any step $v$."
     )
@@ -32,7 +32,7 @@ def least_squares_multiple(d: pr.Derivation) -> None:
         "Dropping the factor $1/m$ leaves the solution alone, but makes each gradient step $m$ times too long.",
         r"\nabla_a J = -2 X (y - X^T a)",
     )
-    d.mistake("If the row of ones is left out of $X$, the same formula fits a model that has no intercept.")
+    d.mistake("The row of ones is easily left out of $X$. The same formula then fits a model with no intercept.")
 
     d.heading("The centred form")
     d.note(r"Let $x_i$ be the features of a sample, and split $a$ into the intercept $a_0$ and the coefficients $w$.")
@@ -44,11 +44,12 @@ def least_squares_multiple(d: pr.Derivation) -> None:
     intercept = intercept.recognise(r"\bar x", r"\bar y", reason="A sum is $m$ times its mean.").solve("a_0")
     rest = total.substitute(intercept).rewrite(r"\sum_{i=1}^m (t_i - w^T u_i)^2", "Only the centred data are left.")
     d.hold("u_i", "t_i")
-    w = d.stationary(rest, "w", "This must be flat in $w$.").solve("w")
+    w = d.stationary(d.start(rest.right), "w", "This must be flat in $w$.").solve("w")
     w = w.unfold("u_i", "t_i", reason="Unlike $X X^T$, these sums stay accurate far from the origin.")
 
-    d.result(gradient, normal, a, label="The gradient, the normal equations and their solution")
-    d.result(w, intercept, label="The same solution, from centred data")
+    d.result(gradient, normal, label="The gradient and the normal equations")
+    d.result(a, label="Their solution")
+    d.result(intercept, w, label="The same solution, from centred data")
     d.export(
         "least_squares_gradient",
         ("gradient", by_rows.right),

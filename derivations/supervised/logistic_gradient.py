@@ -33,7 +33,9 @@ def logistic_gradient(d: pr.Derivation) -> None:
     gradient = gradient.substitute(slope, reason=f"Put in {slope}. The denominators cancel.")
     gradient = gradient.apply(simplify_summands, "Multiply out. The terms in $y_i h_i$ cancel.")
     d.mistake(
-        r"The derivative of $h_i$ is $h_i (1 - h_i)$ only by $z = \theta^T x_i$. By $\theta$ it has the factor $x_i$."
+        r"The sigmoid's slope $h_i (1 - h_i)$ is often taken for the derivative by $\theta$, which also has the"
+        " factor $x_i$.",
+        r"\frac{\partial h_i}{\partial \theta_1} = h_i (1 - h_i)",
     )
 
     d.heading("The minimum")

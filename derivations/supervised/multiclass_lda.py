@@ -49,7 +49,9 @@ def multiclass_lda(d: pr.Derivation) -> None:
     )
 
     d.heading("The eigenproblem")
-    d.given(r"W \in \mathbb{R}^{D \times r}", r"\Lambda \in \mathbb{R}^{r \times r}", r"\Lambda = \Lambda^T")
+    d.given(
+        r"r \le D", r"W \in \mathbb{R}^{D \times r}", r"\Lambda \in \mathbb{R}^{r \times r}", r"\Lambda = \Lambda^T"
+    )
     definite = d.suppose(r"S_w \succ 0", "We need samples that spread in every direction.")
     d.given(*definite.premises, "S_b = S_b^T")
     d.hold("S_w", "S_b")
@@ -60,23 +62,28 @@ def multiclass_lda(d: pr.Derivation) -> None:
     )
     flat = d.stationary(lagrangian, "W", "At the maximum it is zero.").separate("S_b")
     eigen = flat.multiply("S_w^{-1}")
-    d.note(
+    d.given(r"\lambda \in \mathbb{R}^r")
+    d.assume(
+        r"\Lambda = \operatorname{diag}(\lambda)",
         r"Rotating the columns of $W$ changes neither the trace nor the constraint, and can make $\Lambda$"
-        " diagonal. Each column is then an eigenvector."
+        " diagonal. Each column is then an eigenvector.",
     )
-    value = flat.multiply("W^T", f"Multiply {flat} on the left by $W^T$.")
-    value = value.substitute(
-        unit, reason="So the criterion is the sum of the eigenvalues, and we take the $r$ largest."
+    value = d.start("W^T S_b W").substitute(flat, reason=f"To find the value of the criterion, use {flat}.")
+    value = value.substitute(unit, reason=f"By {unit}, the trace is the sum of the eigenvalues. Take the $r$ largest.")
+    d.mistake(
+        r"The eigenproblem is often written with one number, such as the first eigenvalue, in place of $\Lambda$."
+        " But each column has its own.",
+        r"W \operatorname{diag}(\lambda) = \lambda_1 W",
     )
     d.mistake(
-        "Each column has its own eigenvalue, so one number will not do.", r"S_w^{-1} S_b W = \lambda W", using=[eigen]
+        "Some notes call the two parts of Fisher's ratio binomials. They are quadratic forms, which is why the"
+        " length of $w$ cancels."
     )
-    d.mistake("Fisher's ratio divides two quadratic forms, not two binomials. That is why the length of $w$ cancels.")
 
     d.result(total, label="The total scatter")
-    d.result(eigen, label="The columns of $W$ are the eigenvectors with the $r$ largest eigenvalues")
-    d.result(rank, label="At most $K - 1$ eigenvalues are not zero")
-    d.given(r"r \le D", r"r \le K - 1")
+    d.result(eigen, label=r"For $S_w \succ 0$, take the eigenvectors with the $r$ largest eigenvalues")
+    d.result(rank, label="At most $K - 1$ eigenvalues are non-zero")
+    d.given(r"r \le K - 1")
     d.export(
         "lda_projection",
         ("W", leading_columns(eigenvectors(d.read("S_b"), d.read("S_w")), d.read("r"))),

@@ -36,7 +36,7 @@ def pca(d: pr.Derivation) -> None:
     whole = d.cite(
         "the spectral theorem",
         r"\operatorname{tr}(\Sigma) = \sum_{j=1}^D \lambda_j",
-        r"The matrix $\Sigma$ is symmetric.",
+        r"As $\Sigma$ is symmetric, the total variance is the sum of its eigenvalues.",
     )
     kept = d.cite(
         "Ky Fan's maximum principle",

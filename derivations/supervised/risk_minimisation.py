@@ -24,14 +24,19 @@ def risk_minimisation(d: pr.Derivation) -> None:
     )
     d.given(r"\ell_i \sim (R, v)", r"\lambda \ge 0", r"\bar y := \frac1n \sum_{i=1}^n y_i")
     empirical = d.define(r"R_{\text{emp}} := \frac1n \sum_{i=1}^n \ell_i", "The empirical risk is the mean loss.")
-    mean = d.start(r"E[R_{\text{emp}}]").unfold().linearity().moments("Each loss has mean $R$.")
+    mean = (
+        d.start(r"E[R_{\text{emp}}]")
+        .unfold(reason="Average it over all the possible samples.")
+        .linearity()
+        .moments("Each loss has mean $R$.")
+    )
     mean = mean.split_sums("There are $n$ equal terms, so the empirical risk is unbiased.")
     structural = d.define(
         r"R_{\text{str}} := R_{\text{emp}} + \lambda J", "The structural risk adds a price for the complexity $J$."
     )
     d.mistake(
-        "This holds only for a predictor fixed before the samples are drawn. For one fitted to them, the empirical risk"
-        " tends to the expected risk only if the class of hypotheses is limited, as in [[hoeffding-pac]]."
+        "The empirical risk is often said to tend to the expected risk, with no condition. That holds for a fixed"
+        " predictor. One that is fitted to the samples must come from a limited class, as in [[hoeffding-pac]]."
     )
 
     d.heading("The best constant under the squared loss")
@@ -57,7 +62,8 @@ def risk_minimisation(d: pr.Derivation) -> None:
     )
 
     d.result(mean, label="For a fixed predictor")
-    d.result(shrunk, plain, label="The best constant under the squared loss")
+    d.result(shrunk, label="The best constant under the squared loss, with $J = c^2$")
+    d.result(plain, label="With no penalty it is the mean")
     d.result(median, label="Under the absolute loss it is the median $m$")
     for kind, loss in {"zero_one": wrong, "squared": squared, "absolute": absolute}.items():
         d.export(f"{kind}_loss", loss, summary="The loss of each prediction f.", arguments={"y": "y", "f": "f"})

@@ -13,7 +13,7 @@ from pr_symbolic.tree.build import call
 )
 def sigmoid_logit(d: pr.Derivation) -> None:
     from pr_symbolic.derive.rules.denominators import common_denominator
-    from pr_symbolic.derive.rules.exponentials import merge_exponentials
+    from pr_symbolic.derive.rules.powers import merge_powers
 
     d.note("Logistic regression turns a score $z$, which may be any number, into the probability $y$ of the label 1.")
     d.given(r"w, x \in \mathbb{R}^D", "0 < p < 1")
@@ -35,13 +35,13 @@ def sigmoid_logit(d: pr.Derivation) -> None:
 
     d.heading("The log-odds")
     odds = d.start(r"\frac{y(z)}{1 - y(z)}").substitute(rest, reason=f"The odds compare the two labels. Use {rest}.")
-    odds = odds.apply(merge_exponentials, "Turn the fraction over.")
+    odds = odds.apply(merge_powers, "Turn the fraction over.")
     logit = odds.equation.both_sides(partial(call, "log"), "Take logarithms.")
     logit = logit.expand_logs("So the score is the logarithm of the odds.", on="right")
     inverse = logit.backwards.substitute(
         d.assume("y(z) = p", "Given a probability $p$,"), reason="we recover the score."
     )
-    d.mistake("Logistic regression is not a linear regression. Only its log-odds are linear in the features.")
+    d.mistake("Logistic regression is sometimes called a linear regression, but only its log-odds are linear.")
 
     d.heading("The boundary")
     likelier = d.suppose(r"y(w^T x + b) > \frac12", "The score is $z = w^T x + b$. Where label 1 is the likelier,")
@@ -51,6 +51,6 @@ def sigmoid_logit(d: pr.Derivation) -> None:
     converse = converse.follows(likelier.statement, "the denominator of $y$ is below 2. So the boundary is a plane.")
 
     d.result(slope, mirror, logit, label="The slope, the symmetry and the log-odds")
-    d.result(side, converse, label="The boundary")
+    d.result(side, converse, label="Label 1 is the likelier exactly where the score is positive")
     d.export("sigmoid", sigmoid, summary="The probability that each score stands for.", arguments={"z": "z"})
     d.export("logit", inverse, summary="The log-odds of each probability.", arguments={"p": "p"})

@@ -55,7 +55,7 @@ def adaboost_weight(error: ArrayLike) -> Numbers:
     """
     sizes = Sizes()
     error = sizes.numbers("error", error)
-    require(0 < error, "error: 0 < ϵ must hold")
+    require(error > 0, "error: 0 < ϵ must hold")
     require(error < 1, "error: ϵ < 1 must hold")
     alpha = 0.5 * np.log((1 - error) / error)
     return sizes.spread(alpha)

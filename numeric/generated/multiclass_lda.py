@@ -32,8 +32,8 @@ def lda_projection(X: ArrayLike, labels: ArrayLike, r: ArrayLike) -> Array:
         r: r, a number
 
     Requires:
-        S_b = S_bᵀ
         r ≤ D
+        S_b = S_bᵀ
         r ≤ K - 1
 
     Derived in `pr-symbolic derive multiclass-lda`.
@@ -44,12 +44,12 @@ def lda_projection(X: ArrayLike, labels: ArrayLike, r: ArrayLike) -> Array:
     labels = sizes.labels("labels", labels, "N", classes="K")
     D = sizes["D"]
     K = sizes["K"]
+    require(r <= D, "r: r ≤ D must hold")
     m_k = means_by_class(X, labels, K, "labels: a class is empty")
     m = column_means(X)
     N_k = counts_by_class(labels, K)
     S_b = weighted_scatter(m_k, m, N_k)
     require(is_symmetric(S_b), "X, labels: S_b = S_bᵀ must hold")
-    require(r <= D, "r: r ≤ D must hold")
     require(r <= K - 1, "r: r ≤ K - 1 must hold")
     S_w = pooled_scatter(X, m_k, labels)
     t1 = eigenpairs(S_b, S_w, "X, labels: S_w is singular, or is not symmetric positive definite")[1]

@@ -78,8 +78,8 @@ def reconstruction_error(X: ArrayLike, W: ArrayLike) -> float:
     return float(varepsilon)
 
 
-def _reconstruction_error_block1(X_rows: Numbers, x_bar: Numbers, values: Numbers) -> Array:
+def _reconstruction_error_block1(X_rows: Numbers, x_bar: Numbers, u: Numbers) -> Array:
     t1 = X_rows - x_bar
-    t2 = t1 - t1 @ values.T
+    t2 = t1 - t1 @ u.T
     t3 = np.einsum("ij,ij->", t2, t2)
     return np.asarray(t3)

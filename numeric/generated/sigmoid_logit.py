@@ -45,7 +45,7 @@ def logit(p: ArrayLike) -> Numbers:
     """
     sizes = Sizes()
     p = sizes.numbers("p", p)
-    require(0 < p, "p: 0 < p must hold")
+    require(p > 0, "p: 0 < p must hold")
     require(p < 1, "p: p < 1 must hold")
     z = np.log(p / (1 - p))
     return sizes.spread(z)

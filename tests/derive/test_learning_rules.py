@@ -1,4 +1,4 @@
-"""Before and after, for the rules that the sigmoid, logistic regression and boosting brought."""
+"""Before and after, for the rules that the sigmoid and logistic regression use."""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ import pytest
 
 from pr_symbolic.derive.rules.chain_rule import chain_rule
 from pr_symbolic.derive.rules.denominators import common_denominator
-from pr_symbolic.derive.rules.exponentials import merge_exponentials
 from pr_symbolic.derive.rules.summands import simplify_summands
 from pr_symbolic.kernel import Verdict
 from pr_symbolic.tree import Unsupported
@@ -18,9 +17,6 @@ from pr_symbolic.tree import Unsupported
         (common_denominator, r"1 - \frac{1}{1 + e^{-a}}", r"\frac{e^{-a}}{1 + e^{-a}}"),
         (common_denominator, r"\frac{1}{a} + \frac{b}{a^2}", r"\frac{a + b}{a^2}"),
         (common_denominator, r"\frac{1}{a} - \frac{1}{b}", r"\frac{b - a}{a b}"),
-        (merge_exponentials, "c e^a e^b", "c e^{a + b}"),
-        (merge_exponentials, r"\frac{(e^a)^3}{e^a}", "e^{2 a}"),
-        (merge_exponentials, "b + c e^a e^{-a}", "b + c"),
         (simplify_summands, r"-\sum_i (y_i (1 - x_i) z_i - x_i (1 - y_i) z_i)", r"\sum_{i=1}^N (x_i - y_i) z_i"),
         (simplify_summands, r"a + \sum_i (x_i (y_i + 1) - x_i)", r"a + \sum_{i=1}^N x_i y_i"),
     ],
