@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .generated.logistic_gradient import cross_entropy, logistic_gradient, logistic_hessian
+from .primitives.blocks import row_blocks
 from .primitives.checks import Array, Sizes, checked, require
 from .primitives.linear import condition_and_inverse
 from .primitives.regression import triangular_factor
@@ -13,8 +14,9 @@ from .primitives.regression import triangular_factor
 __all__ = ["logistic_fit"]
 
 MOST_STEPS = 200
-# Data with this many rows for each column is first fitted on every STRIDE-th row.
-TALL, STRIDE = 1500, 16
+TOLERANCE = 1e-11
+# Tall data is first fitted on a sample of its rows, with at least this many for each column.
+SAMPLE_ROWS = 150
 SEPARABLE = "X, y: a plane separates the classes, so no theta is the most likely. Give a finite sigma_0"
 
 
@@ -32,15 +34,15 @@ def _fit(X: ArrayLike, y: ArrayLike, precision: float) -> Array:
     X, y = sizes.array("X", X, "N", "D", scan=False), sizes.array("y", y, "N")
     require((y == 0) | (y == 1), "y must hold only 0 and 1")
     prior = precision * np.eye(X.shape[1])
-    if len(X) >= TALL * X.shape[1]:
+    if (stride := min(len(X) // (SAMPLE_ROWS * X.shape[1]), 24)) >= 4:
         with suppress(ValueError):
-            theta, inverse = _newton(np.ascontiguousarray(X[::STRIDE]), y[::STRIDE].copy(), prior / STRIDE, 0.3)
-            return _quasi_newton(X, y, prior, theta, inverse / STRIDE)
+            theta, inverse = _newton(np.ascontiguousarray(X[::stride]), y[::stride].copy(), prior / stride, 0.1)
+            return _quasi_newton(X, y, prior, theta, inverse / stride)
     with suppress(_IllConditioned):
-        return _newton(X, y, prior, 1e-6)[0]
+        return _newton(X, y, prior, TOLERANCE)[0]
     # Nearly dependent columns, such as an offset makes, are exchanged for orthogonal ones.
     change = np.linalg.inv(triangular_factor(X, precision, "X has dependent columns. Give a finite sigma_0"))
-    return np.asarray(change @ _newton(X @ change, y, change.T @ prior @ change, 1e-6)[0])
+    return np.asarray(change @ _newton(X @ change, y, change.T @ prior @ change, TOLERANCE)[0])
 
 
 class _IllConditioned(ValueError):
@@ -48,13 +50,13 @@ class _IllConditioned(ValueError):
 
 
 def _newton(X: Array, y: Array, prior: Array, tolerance: float) -> tuple[Array, Array]:
-    """Stops when a step moves no logit by more than the tolerance. Also returns the last inverse of the Hessian."""
+    """Stops when no logit is off by more than about the tolerance. Also returns the last inverse of the Hessian."""
 
     def loss(theta: Array) -> float:
         return float(cross_entropy(X, y, theta) + theta @ prior @ theta / 2)
 
-    theta, flat = np.zeros(X.shape[1]), not prior.any()
-    first = hessian = logistic_hessian(X, theta) + prior
+    theta, flat, staleness = np.zeros(X.shape[1]), not prior.any(), 0.0
+    first = logistic_hessian(X, theta) + prior
     scale = np.sqrt(np.outer(first.diagonal(), first.diagonal()))
     condition, inverse = condition_and_inverse(first / scale)
     if condition > 1e9:
@@ -63,14 +65,17 @@ def _newton(X: Array, y: Array, prior: Array, tolerance: float) -> tuple[Array, 
         gradient = logistic_gradient(X, y, theta) + prior @ theta
         step = -(inverse / scale) @ gradient
         moved = np.abs(X @ step).max()
-        if moved < tolerance:
+        if moved * (staleness + moved) < tolerance:
             return theta + step, inverse / scale
         # No weight in the Hessian grows by more than e^moved along the step, so a short one must lower the loss.
         if moved > 1.5:
             before = loss(theta)
             while moved > 1.5 and loss(theta + step) > before + gradient @ step / 10:
                 step, moved = step / 2, moved / 2
-        theta = theta + step
+        theta, staleness = theta + step, staleness + moved
+        if staleness < 0.02:
+            continue
+        staleness = 0.0
         hessian = logistic_hessian(X, theta) + prior
         inverse = _inverse(hessian / scale, flat)
         # Along a direction that separates the classes, the curvature dies away.
@@ -87,15 +92,21 @@ def _inverse(hessian: Array, flat: bool) -> Array:
 
 def _quasi_newton(X: Array, y: Array, prior: Array, theta: Array, inverse: Array) -> Array:
     """BFGS from a good start needs only gradients. It gives up as soon as it stops closing in."""
-    gradient, last = logistic_gradient(X, y, theta) + prior @ theta, np.inf
+
+    def slope(theta: Array) -> Array:
+        # The gradient reads its rows twice, and the second time a block is still in the cache.
+        blocks = row_blocks(len(X), X.shape[1] // 8)
+        return np.asarray(prior @ theta + sum(logistic_gradient(X[b], y[b], theta) for b in blocks))
+
+    gradient, last = slope(theta), np.inf
     for _ in range(MOST_STEPS):
         step = -inverse @ gradient
         decrement = -gradient @ step
         require(0 <= decrement < last, "the start was not good enough")
         theta, last = theta + step, decrement
-        if decrement < 1e-17 * len(X):
-            return theta
-        change = logistic_gradient(X, y, theta) + prior @ theta - gradient
+        if decrement < 1e-16 * len(X):
+            return np.asarray(theta)
+        change = slope(theta) - gradient
         mixer = np.eye(len(theta)) - np.outer(step, change) / (step @ change)
         inverse, gradient = mixer @ inverse @ mixer.T + np.outer(step, step) / (step @ change), gradient + change
     raise ValueError("the start was not good enough")

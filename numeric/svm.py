@@ -1,11 +1,13 @@
 """The linear support vector machine, by an interior-point method that the generated KKT residuals certify."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .generated.svm_kkt import svm_kkt_residuals, svm_soft_kkt_residuals
 from .primitives.checks import Array, Sizes, require
-from .primitives.moments import column_means, weighted_scatter
+from .primitives.moments import column_means
 
 __all__ = ["svm_fit"]
 
@@ -37,91 +39,109 @@ class _InteriorPoint:
     """Mehrotra's method. The dual has rank D, so each step solves a system in w and w_0 alone.
 
     Each multiplier is paired with a slack whose product with it must vanish: α with the room beyond the margin, and,
-    for a finite C, C − α with the shortfall. `pairs` holds the multipliers and then the slacks, a row for each kind.
+    for a finite C, C − α with the shortfall. `multipliers` and `slacks` have a row for each kind of pair.
     """
 
     def __init__(self, X: Array, t: Array, C: float) -> None:
-        self.X, self.t, self.C = X, t, C
-        self.rows = np.empty((len(X), X.shape[1] + 1), order="F")
-        self.rows[:, :-1], self.rows[:, -1] = X * t[:, None], t
-        self.penalty = np.diag(np.append(np.ones(X.shape[1]), 0.0))
-        self.spread = np.abs(self.rows).max(axis=0)
-        self.signs = np.array([1.0] if np.isinf(C) else [1.0, -1.0])
-        self.plane = np.zeros(X.shape[1] + 1)
-        self.pairs = np.full((2, len(self.signs), len(X)), 2.0)
-        self.pairs[0, 0] = min(C / 2, 1 / max(self.spread[:-1].max() ** 2, 1e-200)) if np.isinf(C) else C / 2
-        self.pairs[0, 1:] = C / 2
+        self.X, self.t, self.C, self.hard = X, t, C, math.isinf(C)
+        self.columns = np.empty((X.shape[1] + 1, len(X)))
+        self.columns[:-1], self.columns[-1] = X.T * t, t
+        self.spread = np.abs(self.columns).max(axis=1)
+        self.penalty, self.plane = np.eye(X.shape[1] + 1), np.zeros(X.shape[1] + 1)
+        self.penalty[-1, -1] = 0
+        self.signs = np.array([1.0] if self.hard else [1.0, -1.0])
+        start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
+        self.multipliers = np.full((len(self.signs), len(X)), start)
+        self.slacks = np.full(self.multipliers.shape, 2.0)
 
     def solve(self) -> tuple[Array, float, Array]:
         for _ in range(MOST_STEPS):
             try:
-                gap = self._step()
-                if gap < 1e-3 and (found := self._on_active_set()):
-                    return found
+                gap, vanishing = self._step()
             except np.linalg.LinAlgError:
                 break
-            alpha = self.pairs[0, 0]
-            # Then α weights a point of each class's convex hull, and the two points are the same.
-            touching = np.isinf(self.C) and (np.abs(alpha @ self.rows) <= 1e-10 * alpha.sum() * self.spread).all()
-            require(not touching, "X, t: no plane separates the classes, so give a finite C")
+            if gap < 3e-3 and (found := self._on_active_set(vanishing, degenerate=gap < 1e-5)):
+                return found
+            self._require_apart(1e-10)
             if not gap > 1e-18:
                 break
+        self._require_apart(1e-6)
         raise ValueError("X, C: the KKT conditions cannot be met in float64. Scale the columns of X, or lower C")
 
-    def _step(self) -> float:
-        """Returns the duality gap that is left, as a share of the sum of the multipliers."""
-        rows, pairs, signs = self.rows, self.pairs, self.signs
-        multipliers, slacks = pairs
-        ratios = slacks / multipliers
-        weights = 1 / ratios.sum(axis=0)
-        system = weighted_scatter(rows, 0, weights) + self.penalty
-        shortfall = 1 - rows @ self.plane
-        imbalance = multipliers[0] @ rows - self.penalty @ self.plane
-        change = np.empty_like(pairs)
+    def _require_apart(self, tolerance: float) -> None:
+        """α weights a point of each class's convex hull, and for a hard margin the two must not be the same."""
+        if self.hard:
+            alpha = self.multipliers[0]
+            apart = np.abs(self.columns.dot(alpha)) > tolerance * alpha.sum() * self.spread
+            require(np.count_nonzero(apart), "X, t: no plane separates the classes, so give a finite C")
 
-        def direction(aim: Array) -> tuple[Array, float]:
-            """The Newton step towards slacks of `aim`, and the longest part of it that keeps all positive."""
-            right = shortfall + signs @ aim
-            move = np.linalg.solve(system, (weights * right) @ rows + imbalance)
-            np.multiply(signs[:, None], weights * (right - rows @ move), out=change[0])
-            change[1] = aim - slacks - ratios * change[0]
-            return move, -1 / min((change / pairs).min(), -0.5)
+    def _step(self) -> tuple[float, Array]:
+        """Returns the duality gap, as a share of the sum of α, and which multipliers fell faster than their slacks."""
+        columns, multipliers, slacks, signs = self.columns, self.multipliers, self.slacks, self.signs
+        ratios, products, relative = slacks / multipliers, slacks * multipliers, signs[:, None] / multipliers
+        weights = np.reciprocal(ratios[0] if self.hard else ratios[0] + ratios[1])
+        weighted = columns * weights
+        system = weighted.dot(columns.T) + self.penalty
+        shortfall = 1.0 - self.plane.dot(columns)
+        imbalance = columns.dot(multipliers[0]) - self.penalty.dot(self.plane)
 
-        gap = np.vdot(multipliers, slacks)
-        length = min(direction(np.zeros_like(slacks))[1], 1.0)
-        centring = (np.vdot(*(pairs + length * change)) / gap) ** 3
-        move, length = direction((centring * gap / slacks.size - change[0] * change[1]) / multipliers)
-        length = min(0.99 * length, 1.0)
+        def newton(right: Array) -> tuple[Array, Array]:
+            """The change in the plane, and the relative change in the multipliers."""
+            move = np.linalg.solve(system, weighted.dot(right) + imbalance)
+            return move, relative * (weights * (right - move.dot(columns)))
+
+        # The first step aims at a gap of 0. How far it can go says how small a gap to aim at in earnest.
+        rise = newton(shortfall)[1]
+        fall, gap = rise + 1.0, np.vdot(slacks, multipliers)
+        length, curvature = 1 / max(-_least(rise), fall.item(fall.argmax()), 1.0), rise * fall
+        left = 1 - length - length**2 * np.vdot(products, curvature) / gap
+        aim = left**3 * gap / products.size / products + curvature
+        move, rise = newton(shortfall + signs.dot(aim * slacks))
+        growth = aim - rise - 1.0
+        length = 0.99 / max(-_least(rise), -_least(growth), 0.99)
         self.plane += length * move
-        pairs += length * change
-        return float(np.vdot(multipliers, slacks) / multipliers[0].sum())
+        multipliers *= length * rise + 1.0
+        slacks *= length * growth + 1.0
+        return np.vdot(multipliers, slacks) / multipliers[0].sum(), rise < growth
 
-    def _on_active_set(self) -> tuple[Array, float, Array] | None:
-        """Guesses which samples are on the margin, and solves for them exactly. None if the guess is wrong."""
-        multipliers, slacks = self.pairs
-        tight = multipliers < slacks * (multipliers[0].max() * 0.1)
-        alpha = np.where(tight[0], 0.0, np.where(tight[1:].any(axis=0), self.C, multipliers[0]))
-        free = np.flatnonzero(~tight.any(axis=0))
-        plane, rows = self.plane, self.rows[free]
-        if len(free):
-            # The least change to the plane that puts those samples on the margin, and to α that gives the plane.
-            left, values, right = np.linalg.svd(rows / self.spread.clip(1e-200), full_matrices=False)
-            left = left[:, values > 1e-10 * values[0]]
-            right, count = left.T @ rows, left.shape[1]
-            system = np.block([[self.penalty, -right.T], [right, np.zeros((count, count))]])
-            wanted = np.append(alpha @ self.rows - self.penalty @ plane, (1 - rows @ plane) @ left)
+    def _on_active_set(self, vanishing: Array, degenerate: bool) -> tuple[Array, float, Array] | None:
+        """Guesses which samples are on the margin, and solves for them exactly. None if the guess is wrong.
+
+        More of them than the plane has parameters is `degenerate`, and is not believed until the gap is small.
+        """
+        free, size = np.flatnonzero(~(vanishing[0] | vanishing[-1])), len(self.plane)
+        if len(free) > size and not degenerate:
+            return None
+        alpha = np.where(vanishing[0], 0.0, np.where(vanishing[-1], self.C, self.multipliers[0]))
+        plane, rows, basis = self.plane, self.columns[:, free].T, np.eye(min(len(free), size))
+        if degenerate and len(free):
+            basis, values, _ = np.linalg.svd(rows / self.spread.clip(1e-200), full_matrices=False)
+            basis = basis[:, values > 1e-10 * values[0]]
+        # The least change to α that puts those samples on the margin. With none, w_0 is not pinned down, and stays.
+        system = np.zeros((size + len(basis.T),) * 2)
+        system[:size, :size], system[size:, :size] = self.penalty if len(free) else np.eye(size), basis.T @ rows
+        system[:size, size:] = -system[size:, :size].T
+        wanted = np.concatenate([self.columns @ alpha - self.penalty @ plane, (1 - rows @ plane) @ basis])
+        try:
             solution = np.linalg.solve(system, wanted)
-            plane = plane + solution[:-count]
-            alpha[free] += left @ solution[-count:]
+        except np.linalg.LinAlgError:
+            return None
+        plane = plane + solution[:size]
+        alpha[free] += basis @ solution[size:]
+        if not (_least(alpha) >= -TOLERANCE * alpha.max() and alpha.max() <= (1 + TOLERANCE) * self.C):
+            return None
         found = plane[:-1], float(plane[-1]), alpha.clip(0, self.C)
-        return found if alpha.min() >= -TOLERANCE * alpha.max() and self._is_optimal(*found) else None
+        return found if self._is_optimal(*found) else None
 
     def _is_optimal(self, w: Array, w_0: float, alpha: Array) -> bool:
         stationarity, balance, shortfall, _, slackness = svm_kkt_residuals(w, w_0, alpha, self.X, self.t)
-        residuals = [shortfall * alpha.max(), slackness]
-        if np.isfinite(self.C):
-            residuals = list(svm_soft_kkt_residuals(w, w_0, alpha, self.X, self.t, shortfall, self.C)[-2:])
-            residuals[1] = residuals[1] * (alpha.max() / self.C)
-        scale = 1e-11 * alpha.sum() * self.spread
-        stationary = (np.abs(np.append(stationarity, balance)) <= scale).all()
-        return bool(stationary and np.abs(residuals).max() <= TOLERANCE * alpha.max())
+        if not self.hard:
+            slackness, unpaid = svm_soft_kkt_residuals(w, w_0, alpha, self.X, self.t, shortfall, self.C)[-2:]
+            shortfall = unpaid / self.C
+        stationary = np.abs([*stationarity, balance]) <= 1e-11 * alpha.sum() * self.spread
+        return bool(stationary.all() and max(shortfall.max(), np.abs(slackness).max() / alpha.max()) <= TOLERANCE)
+
+
+def _least(values: Array) -> float:
+    """Several times quicker than `min` on a small array."""
+    return float(values.item(values.argmin()))

@@ -58,7 +58,7 @@ def leverages(Phi: ArrayLike, lambda_: ArrayLike) -> Array:
     lambda_ = sizes.number("lambda_", lambda_)
     require(lambda_ >= 0, "lambda_: λ ≥ 0 must hold")
     t1 = gram_inverse_factors(Phi, lambda_, "Phi, lambda_: A is singular")
-    h = np.einsum("ij,ij->i", Phi, Phi @ (t1[0] @ t1[1].T))
+    h = np.einsum("ij,ij->i", Phi @ t1[0], Phi @ t1[1])
     return np.asarray(h, float)
 
 

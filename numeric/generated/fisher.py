@@ -32,9 +32,9 @@ def scatter_matrices(X: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
     sizes = Sizes()
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
-    mu = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu, labels)
-    t1 = mu[0] - mu[1]
+    mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
+    S_w = pooled_scatter(X, mu_k, labels)
+    t1 = mu_k[0] - mu_k[1]
     S_b = t1[:, None] * t1
     return np.asarray(S_w, float), np.asarray(S_b, float)
 
@@ -60,9 +60,9 @@ def fisher_direction(X: ArrayLike, labels: ArrayLike) -> Array:
     sizes = Sizes()
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
-    mu = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu, labels)
-    w_star = solve_vector(S_w, mu[0] - mu[1], "X, labels: S_w is singular")
+    mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
+    S_w = pooled_scatter(X, mu_k, labels)
+    w_star = solve_vector(S_w, mu_k[0] - mu_k[1], "X, labels: S_w is singular")
     return np.asarray(w_star, float)
 
 
@@ -89,9 +89,9 @@ def fisher_discriminant(X: ArrayLike, labels: ArrayLike) -> tuple[Array, float]:
     sizes = Sizes()
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
-    mu = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu, labels)
-    w_star = solve_vector(S_w, mu[0] - mu[1], "X, labels: S_w is singular")
-    mu_2 = column_means(X)
-    w_0 = -(w_star @ mu_2)
+    mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
+    S_w = pooled_scatter(X, mu_k, labels)
+    w_star = solve_vector(S_w, mu_k[0] - mu_k[1], "X, labels: S_w is singular")
+    mu = column_means(X)
+    w_0 = -(w_star @ mu)
     return np.asarray(w_star, float), float(w_0)

@@ -44,15 +44,7 @@ def knn_density(X: ArrayLike, samples: ArrayLike, k: ArrayLike) -> Array:
     return np.asarray(density, float)
 
 
-def _knn_density_block1(
-    X_rows: Numbers,
-    samples: Numbers,
-    k: Numbers,
-    p: Numbers,
-    values: Numbers,
-    values_2: Numbers,
-) -> Array:
+def _knn_density_block1(X_rows: Numbers, samples: Numbers, k: Numbers, p: Numbers, u: Numbers, u_2: Numbers) -> Array:
     t1 = np.sqrt(order_statistic(squared_distances(X_rows, samples), k, "k is more than the number of values"))
-    t2 = values - p * np.log(positive(t1, "X, samples, k: a value must be positive, for its logarithm")) + values_2
-    t3 = np.exp(t2)
-    return np.asarray(t3)
+    t2 = np.exp(u - p * np.log(positive(t1, "X, samples, k: a value must be positive, for its logarithm")) + u_2)
+    return np.asarray(t2)

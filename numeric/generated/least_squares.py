@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 from numpy.typing import ArrayLike
 
 from ..primitives.checks import Sizes, checked, nonzero
-from ..primitives.moments import column_means
+from ..primitives.moments import centred_dot, column_means
 
 
 @checked
@@ -31,8 +31,8 @@ def fit_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
     x = sizes.array("x", x, "n", scan=False)
     y = sizes.array("y", y, "n", scan=False)
     x_bar = column_means(x)
-    t1 = x - x_bar
     y_bar = column_means(y)
-    a = (t1 @ (y - y_bar)) / nonzero(t1 @ t1, "x is constant, so its variance is zero")
+    t1 = nonzero(centred_dot(x, x_bar, x, x_bar), "x is constant, so its variance is zero")
+    a = centred_dot(x, x_bar, y, y_bar) / t1
     b = y_bar - a * x_bar
     return float(a), float(b)

@@ -23,7 +23,7 @@ def map_discriminant(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, pri
         gₖ(x) := ln(Pₖ N(x | μₖ, Σₖ))
 
     Arguments:
-        X: xₙ, shape (N_prime, p)
+        X: xₙ, shape (N, p)
         means: μₖ, shape (K, p)
         covariances: Σₖ, shape (K, p, p)
         priors: Pₖ, shape (K,)
@@ -35,7 +35,7 @@ def map_discriminant(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, pri
     Derived in `pr-symbolic derive map-boundary`.
     """
     sizes = Sizes()
-    X = sizes.array("X", X, "N_prime", "p", scan=False)
+    X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
     covariances = sizes.array("covariances", covariances, "K", "p", "p", scan=False)
     priors = sizes.array("priors", priors, "K")
@@ -59,7 +59,7 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
         sₙₖ := gₖ(xₙ)
 
     Arguments:
-        X: xₙ, shape (N_prime, p)
+        X: xₙ, shape (N, p)
         means: μₖ, shape (K, p)
         covariances: Σₖ, shape (K, p, p)
         priors: Pₖ, shape (K,)
@@ -73,7 +73,7 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
     Derived in `pr-symbolic derive map-boundary`.
     """
     sizes = Sizes()
-    X = sizes.array("X", X, "N_prime", "p", scan=False)
+    X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
     covariances = sizes.array("covariances", covariances, "K", "p", "p", scan=False)
     priors = sizes.array("priors", priors, "K")
@@ -81,8 +81,8 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
     t1 = cholesky_factor(covariances, "covariances is singular, or is not symmetric positive definite")
     require(priors > 0, "priors: Pₖ > 0 must hold")
     t2 = -0.5 * whitened_distances(X, means, t1) - (0.5 * p * np.log(2 * np.pi) + 0.5 * log_det_from_factor(t1))
-    s = t2 + np.log(priors)
-    c = first_largest(s)
+    s_n_k = t2 + np.log(priors)
+    c = first_largest(s_n_k)
     return np.asarray(c, int)
 
 

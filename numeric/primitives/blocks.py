@@ -6,7 +6,8 @@ import numpy as np
 
 from .checks import Array, Numbers
 
-BLOCK_ENTRIES = 1 << 15
+# Not a power of two, whose strides would all land on the same few cache lines.
+BLOCK_ENTRIES = 30_000
 
 
 def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
@@ -16,6 +17,19 @@ def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
 
 def blocks_of(X: Array, least: int = 1) -> Iterator[slice]:
     return row_blocks(len(X), X.shape[1], least)
+
+
+def shifted_blocks(X: Array, shift: Numbers, least: int = 1) -> Iterator[tuple[slice, Array]]:
+    """Each block of rows, less the shift. Its memory is used again for the next, so read it at once."""
+    blocks = list(blocks_of(X, least))
+    if len(blocks) < 4 or not np.count_nonzero(shift):
+        yield from ((block, X[block] - shift if np.count_nonzero(shift) else X[block]) for block in blocks)
+        return
+    # A shift laid out like the block is subtracted in one long loop, and not in one short loop for each row.
+    shifts, buffer = np.full_like(X[blocks[0]], shift), np.empty_like(X[blocks[0]])
+    for block in blocks:
+        rows = X[block]
+        yield block, np.subtract(rows, shifts[: len(rows)], out=buffer[: len(rows)])
 
 
 def in_blocks(function: Callable[..., Numbers], width: int, cut: int, *arguments: Numbers) -> Array:

@@ -37,8 +37,7 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
 
 def _diagnosis(error: Exception, arguments: dict[str, Any]) -> str:
     for name, value in arguments.items():
-        array = _as_floats(name, value)
-        if not np.isfinite(array).all():
+        if value is not None and not np.isfinite(array := _as_floats(name, value)).all():
             return f"{name} contains {'NaN' if np.isnan(array).any() else 'infinity'}"
     if isinstance(error, ArithmeticError):
         return f"{', '.join(arguments) or 'the formula'}: {NOT_FINITE}"
@@ -50,12 +49,8 @@ def all_finite(values: Numbers) -> bool:
         return math.isfinite(values)
     if values.dtype.kind != "f":
         return True
-    if values.size > 4096 and values.flags.forc:
-        flat = values.ravel("K")
-        with np.errstate(all="ignore"):
-            if math.isfinite(flat @ flat):
-                return True
-    return bool(np.isfinite(values).all())
+    flat = values.ravel("K")
+    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
 
 
 def screened(values: Numbers) -> Numbers:
@@ -169,7 +164,7 @@ def _scanned(name: str, values: Numbers) -> Numbers:
 
 
 def require(condition: Numbers, problem: str) -> None:
-    if not (condition.all() if isinstance(condition, np.ndarray) else condition):
+    if not (np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition):
         raise ValueError(problem)
 
 

@@ -1,5 +1,7 @@
 """Inverses, determinants, roots and eigenvectors. Each takes a stack of matrices as well as one."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from .checks import Array, Numbers, require, screened
@@ -49,7 +51,7 @@ def solve_vector(A: Array, b: Array, problem: str) -> Array:
 
 
 def is_symmetric(A: Array) -> bool:
-    if np.equal(A, A.mT).all():
+    if not np.count_nonzero(A - A.mT):
         return True
     scale = np.sqrt(np.abs(A).max(axis=-1, keepdims=True))
     return bool((np.abs(A - A.mT) <= 1e-6 * scale * scale.mT).all())
@@ -108,9 +110,19 @@ def eigenpairs(A: Array, B: Array | None, problem: str) -> tuple[Array, Array]:
     require(is_symmetric(screened(A)), problem)
     if B is None:
         values, vectors = np.linalg.eigh(A)
+        if A.ndim == 2 and abs(values[0]) < 1e-6 * values[-1]:
+            with suppress(ValueError):
+                values, vectors = _graded_eigenpairs(A, problem)
     else:
         whitener = inverse_triangle(cholesky_factor(B, problem))
         values, vectors = np.linalg.eigh(whitener @ A @ whitener.mT)
         vectors = whitener.mT @ vectors
     signs = np.sign(np.take_along_axis(vectors, np.abs(vectors).argmax(axis=-2, keepdims=True), axis=-2))
     return values[..., ::-1], (vectors * signs)[..., ::-1]
+
+
+def _graded_eigenpairs(A: Array, problem: str) -> tuple[Array, Array]:
+    """The small eigenvalues of a badly scaled definite matrix keep their digits in the SVD of its sorted factor."""
+    order = np.argsort(-A.diagonal(), kind="stable")
+    vectors, roots, _ = np.linalg.svd(cholesky_factor(A[np.ix_(order, order)], problem))
+    return roots[::-1] ** 2, vectors[np.argsort(order), ::-1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .blocks import BLOCK_ENTRIES, blocks_of, row_blocks
+from .blocks import BLOCK_ENTRIES, blocks_of, row_blocks, shifted_blocks
 from .checks import Array, Numbers, require
 
 # A product of fewer rows than this spends its time adding up D×D results.
@@ -14,50 +14,64 @@ def _some_rows(rows: int) -> slice:
 
 
 def _is_offset(centres: Numbers, deviations: Array) -> bool:
-    """Whether some column lies so far from 0, for its spread, that summing it loses digits which matter."""
-    return bool((np.abs(centres) > 64 * np.abs(deviations).max(axis=0)).any())
+    """Whether some column lies so far from 0, for its spread, that products of it lose digits which matter."""
+    spread = np.vecdot(deviations.T, deviations.T)
+    return bool(np.count_nonzero(centres * centres * len(deviations) > 64 * spread))
 
 
 def column_means(X: Array) -> Numbers:
     """The mean over the first axis. That of a constant column is exact."""
     if X.ndim > 2:
         return column_means(X.reshape(len(X), -1)).reshape(X.shape[1:])
-    rows = len(X)
-    mean = (X.sum() if X.ndim == 1 else np.ones(rows) @ X) / rows
-    if _is_offset(mean, X[_some_rows(rows)] - mean):
-        mean = mean + sum((X[block] - mean).sum(axis=0) for block in row_blocks(rows, X[0].size)) / rows
+    mean = _column_sums(X) / len(X)
+    if X.size <= BLOCK_ENTRIES // 8 or _is_offset(mean / 8, X[_some_rows(len(X))] - mean):
+        mean = mean + sum(_column_sums(X[block] - mean) for block in row_blocks(len(X), X.size // len(X))) / len(X)
     return mean
+
+
+def _column_sums(X: Array) -> Numbers:
+    if X.ndim == 1:
+        return np.einsum("i->", X)
+    return np.einsum("ij->j", X) if X.size < 2000 else np.ones(len(X)) @ X
 
 
 def rough_means(X: Array) -> Array:
     sample = X[_some_rows(len(X))]
-    return np.asarray(sample[0] + (sample - sample[0]).sum(axis=0) / len(sample))
+    return np.asarray(sample[0] + _column_sums(sample - sample[0]) / len(sample))
+
+
+def centred_dot(x: Array, x_mean: Numbers, y: Array, y_mean: Numbers) -> Numbers:
+    """Σ (x − x_mean)(y − y_mean), where those are the means."""
+    sample = _some_rows(len(x))
+    if len(x) > BLOCK_ENTRIES and not (
+        _is_offset(x_mean, x[sample] - x_mean) or _is_offset(y_mean, y[sample] - y_mean)
+    ):
+        return x @ y - len(x) * x_mean * y_mean
+    return sum((x[block] - x_mean) @ (y[block] - y_mean) for block in row_blocks(len(x), 2))
 
 
 def centred_moments(X: Array, Y: Array | None = None) -> tuple[Array, Array, Array]:
-    """The mean of the rows of X, their scatter about it, and Σ (x − mean) yᵀ for a Y whose columns sum to 0."""
+    """The mean of the rows of X, their scatter about it, and Σ (x − mean) yᵀ for each column y of Y."""
     rows, width = X.shape
-    Y = np.empty((rows, 0)) if Y is None else Y
     shift = rough_means(X)
-    if X.size > BLOCK_ENTRIES and (np.abs(shift) <= 2 * X[_some_rows(rows)].std(axis=0)).all():
+    if X.size > BLOCK_ENTRIES and not _is_offset(shift, X[_some_rows(rows)] - shift):
         shift = np.zeros(width)
     for _ in range(2):
-        scatter, sums = np.zeros((width, width)), np.zeros((1 + Y.shape[1], width))
-        shifted = shift.any()
-        for block in row_blocks(rows, width, LEAST_ROWS):
-            Z = X[block] - shift if shifted else X[block]
+        scatter, total = np.zeros((width, width)), np.zeros(width)
+        cross = np.zeros((width, 0 if Y is None else Y.shape[1]))
+        for block, Z in shifted_blocks(X, shift, LEAST_ROWS):
             scatter += Z.T @ Z
-            sums[0] += np.ones(len(Z)) @ Z
-            if Y.size:
-                sums[1:] += Y[block].T @ Z
-        drift = sums[0] / rows
+            total += _column_sums(Z)
+            if Y is not None:
+                cross += Z.T @ Y[block]
+        drift = total / rows
         excess = rows * (drift[:, None] * drift)
         scatter -= excess
         shift = shift + drift
         # The rows that gave the shift may be unlike the rest. Then the pass is made again, about the true mean.
-        if not (excess.diagonal() > 16 * scatter.diagonal()).any():
+        if not np.count_nonzero(excess.diagonal() > 128 * scatter.diagonal()):
             break
-    return shift, scatter, sums[1:].T - drift[:, None] * Y.sum(axis=0)
+    return shift, scatter, cross if Y is None else cross - drift[:, None] * _column_sums(Y)
 
 
 def centred_scatter(X: Array) -> Array:
@@ -67,12 +81,10 @@ def centred_scatter(X: Array) -> Array:
 
 def weighted_scatter(X: Array, centre: Numbers, weights: Numbers) -> Array:
     """Σ w (x − centre)(x − centre)ᵀ. The centre and the weights may be single numbers."""
-    scatter = np.zeros((X.shape[1], X.shape[1]))
-    shifted, weighted = np.any(centre), np.ndim(weights) > 0
+    scatter, weighted = np.zeros((X.shape[1], X.shape[1])), isinstance(weights, np.ndarray)
     # With roots of the weights, both sides of the product are one array, and BLAS does half the work.
-    roots = np.sqrt(weights) if weighted and weights.min() >= 0 else None
-    for block in blocks_of(X, LEAST_ROWS):
-        Z = X[block] - centre if shifted else X[block]
+    roots = np.sqrt(weights) if weighted and X.shape[1] > 8 and weights.min() >= 0 else None
+    for block, Z in shifted_blocks(X, centre, LEAST_ROWS):
         if roots is not None:
             Z = Z * roots[block, None]
         scatter += (Z.T * weights[block]) @ Z if weighted and roots is None else Z.T @ Z
@@ -96,7 +108,9 @@ def _block_sums(X: Array, labels: Array, classes: int) -> Array:
     if classes > 64:
         cells = labels[:, None] * width + np.arange(width)
         return np.bincount(cells.ravel(), X.ravel(), classes * width).reshape(classes, width)
-    return np.asarray((labels == np.arange(classes)[:, None]).astype(np.float64) @ X)
+    members = (labels == np.arange(classes)[:, None]).astype(np.float64)
+    # BLAS is quicker at a few products with a vector than at one with so thin a matrix.
+    return np.asarray((members[:, None] @ X)[:, 0] if classes < 4 else members @ X)
 
 
 def _deviations(X: Array, centres: Array, labels: Array) -> Array:
@@ -110,7 +124,7 @@ def means_by_class(X: Array, labels: Array, classes: int, problem: str) -> Array
     require(counts > 0, problem)
     means = sums_by_class(flat, labels, classes) / counts
     sample = _some_rows(len(X))
-    if _is_offset(means, _deviations(flat[sample], means, labels[sample])):
+    if _is_offset(means / 8, _deviations(flat[sample], means, labels[sample])):
         blocks = blocks_of(flat, classes)
         means += sum(_block_sums(_deviations(flat[b], means, labels[b]), labels[b], classes) for b in blocks) / counts
     return np.reshape(means, (classes, *X.shape[1:]))

@@ -11,27 +11,40 @@ def _sorted(values: Array, weights: Numbers) -> tuple[Array, Array | None]:
         return np.sort(values), None
     ones = weights == 1
     if np.count_nonzero(ones) == np.count_nonzero(weights):
-        return np.sort(values.compress(ones)), None
+        chosen = values.compress(ones)
+        chosen.sort()
+        return chosen, None
     order = values.argsort()
     return values[order], weights[order]
+
+
+def _ranks(values: Array, queries: Numbers) -> tuple[Numbers, Numbers]:
+    """How many of the sorted values are below each query, and how many are not above it."""
+    below = values.searchsorted(queries, "left")
+    tied = len(values) and np.count_nonzero(values.take(below, mode="clip") == queries)
+    return below, values.searchsorted(queries, "right") if tied else below
 
 
 def rank_counts(values: Array, weights: Numbers, queries: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """For each query, the weight of the values below it, equal to it and above it. `weights` is an array, or 1."""
     values, weights = _sorted(values, weights)
-    below = through = values.searchsorted(queries, "left")
-    if len(values) and (values.take(below, mode="clip") == queries).any():
-        through = values.searchsorted(queries, "right")
+    return _weighed(len(values), weights, *_ranks(values, queries))
+
+
+def _weighed(count: int, weights: Array | None, below: Numbers, through: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     if weights is None:
-        return below * 1.0, (through - below) * 1.0, (len(values) - through) * 1.0
+        return below * 1.0, (through - below) * 1.0, (count - through) * 1.0
     before, after = np.append(0.0, weights.cumsum()), np.append(weights[::-1].cumsum()[::-1], 0.0)
     return before[below], before[through] - before[below], after[through]
 
 
 def pair_counts(values: Array, weights: Numbers, queries: Array, query_weights: Numbers) -> tuple[Numbers, ...]:
     """The weighted sums of `rank_counts` over the queries, which are sorted first so that the search stays cached."""
-    queries, query_weights = _sorted(queries, query_weights)
-    counts = rank_counts(values, weights, queries)
+    (values, weights), (queries, query_weights) = _sorted(values, weights), _sorted(queries, query_weights)
+    below, through = _ranks(values, queries)
+    if weights is None and query_weights is None:
+        return _weighed(len(values) * len(queries), None, below.sum(), through.sum())
+    counts = _weighed(len(values), weights, below, through)
     return tuple(count.sum() if query_weights is None else count @ query_weights for count in counts)
 
 
@@ -41,6 +54,9 @@ def first_largest(values: Array, among: Array | None = None) -> Numbers:
     if among is not None:
         require(among.any(axis=-1), "a class or a range to choose from is empty")
         values = np.where(among, values, -np.inf)
+    if values.size < 4000 or values.strides[-1] == values.itemsize:
+        return values.argmax(axis=-1)
+    # This spares a copy of values that are stored column by column.
     return (values == values.max(axis=-1, keepdims=True)).argmax(axis=-1)
 
 

@@ -6,28 +6,37 @@ centres, since NumPy is slow along short rows.
 
 import numpy as np
 
-from .blocks import row_blocks
+from .blocks import row_blocks, shifted_blocks
 from .checks import Array, Numbers, screened
 from .linear import inverse_triangle
 from .moments import rough_means
 
 # The expanded square may lose this factor of its precision before the difference is taken directly.
 TOLERATED_LOSS = 1e3
+# Up to this many differences, taking them all is quicker than setting up anything else.
+DIRECT_ENTRIES = 16_000
+
+
+def _differences(X: Array, centres: Array) -> Array:
+    """Centre by column by point."""
+    return np.asarray(np.ascontiguousarray(X.T) - centres[:, :, None])
 
 
 def squared_distances(X: Array, centres: Array, weights: Array | None = None) -> Array:
     """Σ w (x − c)² over the columns. The weights are one row, or a row for each centre."""
     (rows, width), count = X.shape, len(centres)
     scale = np.ones((1, width)) if weights is None else weights.reshape(-1, width)
+    if X.size * count <= DIRECT_ENTRIES:
+        return np.asarray(scale[:, None] @ np.square(_differences(X, centres)))[:, 0].T
     origin = rough_means(centres)
     C = centres - origin
     linear, constant = -2 * scale * C, (scale * C * C).sum(axis=1)[:, None]
     floor = constant / TOLERATED_LOSS if scale.min() >= 0 else np.full_like(constant, np.inf)
     result = np.empty((count, rows)) if count <= 64 else np.empty((rows, count)).T
-    for block in row_blocks(rows, max(width, count // 2)):
-        Z, part = X[block] - origin, result[:, block]
+    for block, Z in shifted_blocks(X, origin):
+        part = result[:, block]
         np.matmul(linear, Z.T, out=part)
-        part += scale @ np.square(Z, out=Z).T
+        part += scale @ np.square(Z).T
         part += constant
         doubtful = part < floor
         if doubtful.any():
@@ -46,6 +55,8 @@ def _recompute(distances: Array, doubtful: Array, X: Array, centres: Array, scal
 def nearest_centres(X: Array, centres: Array) -> Array:
     """The first of the centres nearest to each point. Linear scores decide, unless two are within their rounding."""
     (rows, width), count = X.shape, len(centres)
+    if X.size * count <= DIRECT_ENTRIES:
+        return np.asarray(screened(squared_distances(X, centres)).argmin(axis=1))
     origin = rough_means(centres)
     C = centres - origin
     lengths = np.einsum("ij,ij->i", C, C)
@@ -70,26 +81,41 @@ def nearest_centres(X: Array, centres: Array) -> Array:
 
 def whitened_distances(X: Array, centres: Array, factors: Array) -> Array:
     """‖L⁻¹(x − c)‖², which is (x − c)ᵀΣ⁻¹(x − c) for LLᵀ = Σ. There is one L, or one for each centre."""
-    (rows, width), count = X.shape, len(centres)
     whiteners = inverse_triangle(factors)
-    origin = rough_means(centres)
-    offsets = whiteners @ (origin - centres)[:, :, None]
-    together = (np.abs(whiteners) @ np.abs(origin - centres)[:, :, None]).max() <= TOLERATED_LOSS
-    if together and factors.ndim == 2 and count > 4:
-        return squared_distances((X - origin) @ whiteners.T, -offsets[:, :, 0])
-    whiteners = np.broadcast_to(whiteners, (count, width, width))
-    stacked = np.concatenate([whiteners, offsets], axis=2).reshape(count * width, width + 1)
-    result = np.empty((count, rows))
-    for block in row_blocks(rows, count * width // 2, 16):
-        points = X[block]
-        if together:
-            # A column of ones carries the offsets, so one product whitens the block for every centre.
-            Z = np.ones((len(points), width + 1))
-            np.subtract(points, origin, out=Z[:, :width])
-            white = (stacked @ Z.T).reshape(count, width, -1)
-        else:
-            white = whiteners @ (points - centres[:, None]).mT
+    if X.size * len(centres) > DIRECT_ENTRIES:
+        origin = rough_means(centres)
+        shifts = (origin - centres)[:, :, None]
+        if (np.abs(whiteners) @ np.abs(shifts)).max() <= TOLERATED_LOSS:
+            if factors.ndim == 2 and len(centres) > 4:
+                return squared_distances((X - origin) @ whiteners.T, -(whiteners @ shifts)[:, :, 0])
+            return _whitened_together(X, origin, whiteners, whiteners @ shifts)
+    result = np.empty((len(centres), len(X)))
+    for block in row_blocks(len(X), centres.size):
+        white = whiteners @ _differences(X[block], centres)
         np.einsum("kjn,kjn->kn", white, white, out=result[:, block])
+    return result.T
+
+
+def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array) -> Array:
+    """A column of ones carries the offsets, so that one product whitens a block for every centre.
+
+    The whiteners are triangular, so they are taken in bands, each with only the columns that it needs.
+    """
+    count, width = offsets.shape[:2]
+    stacked = np.concatenate([offsets, np.broadcast_to(whiteners, (count, width, width))], axis=2)
+    step = max(width // 4, 16)
+    bands = [np.concatenate(stacked[:, first : first + step, : first + step + 1]) for first in range(0, width, step)]
+    result = np.zeros((count, len(X)))
+    blocks = list(row_blocks(len(X), max(len(bands[0]), width), 16))
+    rows = len(X[blocks[0]])
+    shifted, scratch = np.ones((width + 1, rows)), np.empty((len(bands[0]), rows))
+    for block in blocks:
+        Z = shifted[:, : len(X[block])]
+        np.subtract(X[block].T, origin[:, None], out=Z[1:])
+        for band in bands:
+            white = np.matmul(band, Z[: band.shape[1]], out=scratch[: len(band), : Z.shape[1]])
+            white = white.reshape(count, -1, Z.shape[1])
+            result[:, block] += np.einsum("kjn,kjn->kn", white, white)
     return result.T
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .blocks import blocks_of, row_blocks
 from .checks import Array, Numbers, require, screened
-from .linear import condition_and_inverse, solve_columns
+from .linear import condition_and_inverse, inverse_of, solve_columns
 from .moments import LEAST_ROWS, centred_moments, column_means, weighted_scatter
 
 # Limits on the condition number of the scaled Gram matrix.
@@ -119,6 +119,17 @@ class _LeastSquares:
         triangle = _stacked_qr(np.sqrt(self.ridge) * np.eye(width, last + self.Y.shape[1], first), parts)
         R = _of_full_rank(triangle[first:last, first:last], np.sqrt(rows) * self.x_mean, self.problem)
         return np.linalg.solve(R, triangle[first:last, last:]), np.linalg.inv(R)
+
+
+def gram_inverse_factors(X: Array, ridge: Numbers, problem: str) -> tuple[Array, Array]:
+    """P and Q with PQᵀ = (XᵀX + ridge I)⁻¹. Where that is ill-conditioned, both are R⁻¹, which is far less so."""
+    identity = np.eye(X.shape[1])
+    gram = screened(X.T @ X) + ridge * identity
+    scale = np.sqrt(np.abs(gram.diagonal()))
+    if ridge < 0 or condition_and_inverse(gram / scale / scale[:, None])[0] < PLAIN_CONDITION:
+        return inverse_of(gram, problem), identity
+    root = np.linalg.inv(triangular_factor(X, ridge, problem))
+    return root, root
 
 
 def triangular_factor(X: Array, ridge: Numbers, problem: str) -> Array:

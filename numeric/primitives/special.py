@@ -8,9 +8,9 @@ import numpy as np
 from .checks import Array, Numbers, require
 
 
-def softplus(z: Numbers) -> Numbers:
-    """log(1 + eᶻ)."""
-    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
+def softplus_excess(z: Numbers) -> Numbers:
+    """log(1 + eᶻ) − max(z, 0), which is the same for z and −z."""
+    return np.log1p(np.exp(-np.abs(z)))
 
 
 def times_log(x: Numbers, y: Numbers, problem: str) -> Numbers:
@@ -24,6 +24,14 @@ def log_product(values: Array, problem: str) -> Numbers:
     """The logarithm of the product along the last axis."""
     require(np.sign(values).prod(axis=-1) > 0, problem)
     return np.log(np.abs(values)).sum(axis=-1)
+
+
+def powers_from_zero(x: Numbers, count: int) -> Array:
+    """x⁰ to the power count − 1, along a new last axis."""
+    powers = np.ones((count, *np.shape(x)))
+    for k in range(1, count):
+        np.multiply(powers[k - 1], x, out=powers[k, ...])
+    return np.moveaxis(powers, 0, -1)
 
 
 def _entrywise(function: Callable[..., float], *arguments: Numbers) -> Numbers:

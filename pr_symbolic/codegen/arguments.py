@@ -9,10 +9,11 @@ from .. import tree as t
 from ..notation.text import to_text
 from ..tree.build import sub
 from . import ir
-from .interface import Interface, Parameter, is_compound_nonzero, offset
+from .interface import Interface, Parameter, offset
 from .ir import Value
 from .lowering import Lowering, Place
 from .names import plain, python_name, string_literal, unused_name
+from .symbols import is_guarded
 
 
 def size_names(interface: Interface) -> dict[t.Symbol, str]:
@@ -61,7 +62,7 @@ def _read(parameter: Parameter, names: Mapping[t.Symbol, str], entrywise: bool, 
     if parameter.classes:
         return f"labels({head}, classes={_dimension(parameter.classes, names)})"
     if parameter.kind == "count":
-        return f"count({head})"
+        return f"count({head}{', least=0' * (not parameter.least)})"
     if parameter.dimensions:
         return f"array({head}{', scan=False' * noticed})"
     return f"number{'s' * entrywise}({head})"
@@ -75,7 +76,7 @@ def checks(lowering: Lowering) -> Iterator[Value]:
             value = ir.argument(each.name)
             yield _required(ir.apply("==", value, ir.apply("np.floor", value)), f"{each.name} must hold whole numbers")
     for premise in interface.premises:
-        if not is_compound_nonzero(premise.statement, interface.givens):
+        if not is_guarded(premise.statement, interface.givens):
             spans = interface.index_spans(premise.statement)
             place = Place({index: lowering.counting(span) for index, span in spans.items()})
             yield _check(premise.statement, place, lowering)

@@ -13,7 +13,8 @@ from . import arguments, ir
 from .docstrings import docstring, returns_position
 from .emitting import Code, Emitter, Unit, word
 from .finiteness import noticed
-from .interface import Interface, standalone
+from .formulas import with_arguments
+from .interface import Interface
 from .ir import Axis, Value
 from .lowering import Lowering, Place
 from .names import is_free_name, python_name, unused_name
@@ -22,12 +23,17 @@ from .printing import LINE, Body, operator_of
 from .rewrites import Rewriter
 from .signs import Signs
 from .spelling import spelt_out
+from .symbols import is_member, standalone
 
 
 class Compilation:
     """`written` is the interface of the formula as it was given, and `source` has not been verified yet."""
 
     def __init__(self, export: Export, origin: str = "") -> None:
+        export, self._ignored = with_arguments(export)
+        families = [symbol.key for _, symbol in standalone(export).arguments if not is_member(symbol)]
+        if len(set(families)) < len(families):
+            raise t.Unsupported(f"two arguments of {export.name} are the same symbol, or the same family")
         names = [name for name, _ in export.arguments]
         for name in (export.name, *names):
             if not is_free_name(name) or names.count(name) > 1:
@@ -86,18 +92,24 @@ class Compilation:
             self._unit.hints.pop(emitter.emit(planner.plan(value)).code, None)
             self._unit.hints[code] = value.name
         checks = [emitter.emit(planner.plan(check)).code for check in arguments.checks(self._lowering[0])]
-        taken = {interface.export.name, *(each.name for each in interface.parameters), *self._sizes.values()}
+        taken = {
+            interface.export.name,
+            *(each.name for each in interface.parameters),
+            *self._sizes.values(),
+            *self._ignored,
+        }
         statements, names = Body(self._unit, taken).lines(checks, results)
         types, returned = zip(*map(self._returned, self._results, results, names), strict=True)
         used = {symbol.name for code in (*checks, *results) for symbol in code.free_symbols}
         body = [
-            *docstring(interface, self._sizes, self._origin),
+            *docstring(interface, self._sizes, self._ignored, self._origin),
             *arguments.reading(interface, self._sizes, self.entrywise, noticed(results), used),
             *statements,
             *(_listed("return ", returned, "", LINE - 4) if len(returned) > 1 else [f"return {returned[0]}"]),
         ]
         annotation = types[0] if len(types) == 1 else f"tuple[{', '.join(types)}]"
         parameters = [f"{each.name}: ArrayLike" for each in interface.parameters]
+        parameters += [f"{name}: ArrayLike | None = None" for name in self._ignored]
         main = _function(interface.export.name, parameters, annotation, body)
         return "\n\n\n".join([f"@checked\n{main}", *self._blocks()])
 

@@ -1,30 +1,34 @@
 """The docstring of a generated function: what it computes, from what, and where that was derived."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from .. import tree as t
 from ..notation.text import to_text
 from .arguments import dimension_label
-from .interface import Interface, Parameter, is_compound_nonzero
+from .interface import Interface, Parameter
 from .names import plain
+from .symbols import is_guarded
 
 _WIDTH = 100
 
 
-def docstring(interface: Interface, sizes: Mapping[t.Symbol, str], origin: str) -> list[str]:
+def docstring(interface: Interface, sizes: Mapping[t.Symbol, str], ignored: Sequence[str], origin: str) -> list[str]:
     summary, *rest = _wrapped(interface.export.summary or "A formula, compiled to NumPy.")
-    return [f'"""{summary}', *rest, *_sections(interface, sizes, origin), '"""']
+    return [f'"""{summary}', *rest, *_sections(interface, sizes, ignored, origin), '"""']
 
 
-def _sections(interface: Interface, sizes: Mapping[t.Symbol, str], origin: str) -> Iterator[str]:
+def _sections(
+    interface: Interface, sizes: Mapping[t.Symbol, str], ignored: Sequence[str], origin: str
+) -> Iterator[str]:
     export = interface.export
     used = {key for formula in interface.formulas for key in formula.free} - {s.key for s, _ in export.outputs}
-    premises = [p.statement for p in interface.premises if not is_compound_nonzero(p.statement, export.givens)]
+    premises = [p.statement for p in interface.premises if not is_guarded(p.statement, export.givens)]
     sections = {
         "Returns": [f"{to_text(symbol)} = {to_text(node)}" for symbol, node in export.outputs],
         "Where": [to_text(each) for key, each in export.givens.definitions.items() if key in used],
         "Arguments": [f"{each.name}: {_described(each, sizes)}" for each in interface.parameters],
+        "Accepted, but of no effect": [", ".join(ignored)] if ignored else [],
         "Requires": [to_text(statement) for statement in premises],
     }
     for title, entries in sections.items():

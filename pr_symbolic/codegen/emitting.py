@@ -134,7 +134,7 @@ class Emitter:
         for each in ordered:
             if each.op == "reciprocal":
                 below.append(self.aligned(each.operands[0], value.axes))
-            elif each.op == "indicator" and (above or len(factors) == 1):
+            elif each.op == "indicator" and (above or len(factors) == 1) and not _identity_size(each):
                 above += [] if above else [word("1.0")]
                 above.append(self.aligned(each.operands[0], value.axes))
             else:
@@ -155,13 +155,10 @@ class Emitter:
         shared = tuple(axis for axis in value.axes if axis in a.axes and axis in b.axes)
         left, right = (tuple(axis for axis in x.axes if axis not in summed + shared) for x in (a, b))
         if len(summed) == 1 and len(left) <= 1 and len(right) <= 1 and (not shared or (left and right)):
-            # The operands change places if that spares more transposes than it needs.
-            first, second = self.emit(a).axes, self.emit(b).axes
-            if (
-                bool(left) * (1 if first[-1] is summed[0] else -1)
-                + bool(right) * (-1 if second[-1] is summed[0] else 1)
-                < 0
-            ):
+            # The operands change places if that spares transposes, of theirs or of the result.
+            ends = [(left, self.emit(a).axes[-1] is summed[0]), (right, self.emit(b).axes[0] is summed[0])]
+            balance = sum(1 if fits else -1 for free, fits in ends if free)
+            if balance < 0 or (balance == 0 and shared + right + left == value.axes and left):
                 a, b, left, right = b, a, right, left
             code = call("@", self.aligned(a, shared + left + summed), self.aligned(b, shared + summed + right))
             return Laid(code, shared + left + right)
@@ -187,15 +184,16 @@ class Emitter:
         return Laid(call("np.take", code, places, word(f"axis={k}")), own[:k] + new + own[k + 1 :])
 
     def _in_blocks(self, value: Value) -> Laid | None:
-        """The value computed a few rows at a time, if it is reached through a much wider one."""
+        """The value computed a few rows at a time, if it is reached through a wide array or several like the data."""
         summed = value.cores[0] if value.op in ("pair", "np.sum") else ()
         for axis in (each for each in value.axes + summed if each.guess >= ir.MANY):
-            inside: dict[Value, bool] = {}
-            if not any([_is_inside(operand, axis, inside) for operand in value.operands]):  # noqa: C419
-                continue
-            widest = max((each for each in inside if inside[each]), key=lambda each: ir.entries(each.axes))
-            if ir.entries(widest.axes) > ir.entries(value.axes):
-                return self._block(value, axis, [value, *(each for each in inside if inside[each])], widest)
+            known: dict[Value, bool] = {}
+            for operand in value.operands:
+                _is_inside(operand, axis, known)
+            inside = [each for each in known if known[each]]
+            larger = [each for each in inside if ir.entries(each.axes) > max(ir.entries(value.axes), ir.MANY * ir.FEW)]
+            if len(larger) > 2 or any(map(_grows_wide, larger)):
+                return self._block(value, axis, [value, *inside], max(larger, key=lambda each: ir.entries(each.axes)))
         return None
 
     def _block(self, value: Value, axis: Axis, inside: list[Value], widest: Value) -> Laid:
@@ -207,7 +205,7 @@ class Emitter:
                 axes = (axis, *(each for each in axes if each is not axis)) if cut else axes
                 code = self.aligned(operand, axes)
                 if (cut, code) not in parameters:
-                    name = code.name if code.is_Symbol else operand.name or "values"
+                    name = code.name if code.is_Symbol else operand.name or "u"
                     parameters[cut, code] = word(f"_{len(parameters)}_{name}{'_rows' * cut}")
                 inner._laid[operand] = Laid(parameters[cut, code], axes)
         axes = tuple(sorted(inner.emit(value).axes, key=lambda each: each is not axis))
@@ -232,12 +230,16 @@ def _used(value: Value, inside: list[Value]) -> list[Value]:
 
 
 def _is_inside(value: Value, axis: Axis, known: dict[Value, bool]) -> bool:
-    """Whether the value is made from rows along this axis, and is where an array grows wide or comes after that."""
+    """Whether the value is made from rows along this axis, and is as large as the data or comes after one that is."""
     if value not in known:
         rows = [operand for operand in value.operands if axis in operand.axes] if axis in value.axes else []
-        grows = ir.is_wide(value) and all(ir.entries(each.axes) < ir.entries(value.axes) for each in value.operands)
-        known[value] = any([_is_inside(operand, axis, known) for operand in rows]) or (bool(rows) and grows)  # noqa: C419
+        below = [_is_inside(operand, axis, known) for operand in rows]
+        known[value] = any(below) or (bool(rows) and ir.entries(value.axes) >= ir.MANY * ir.SOME)
     return known[value]
+
+
+def _grows_wide(value: Value) -> bool:
+    return ir.is_wide(value) and all(ir.entries(each.axes) < ir.entries(value.axes) for each in value.operands)
 
 
 def _identity_size(factor: Value) -> Value | None:

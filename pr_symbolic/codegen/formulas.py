@@ -7,8 +7,9 @@ from .. import tree as t
 from ..derive.records import Export
 from ..notation import Reader
 from ..tree.scope import all_keys, fresh, pattern_of
-from .interface import Interface, compared_with_labels, is_member, reached, unknowns
+from .interface import Interface
 from .names import is_free_name, python_name, unused_name
+from .symbols import compared_with_labels, is_member, reached, unknowns
 
 
 def read_export(latex: str, given: Iterable[str]) -> Export:
@@ -60,34 +61,56 @@ def export_of(
 ) -> Export:
     """The arguments come in this order: `leading`, those that the givens mention, and the rest as they are written."""
     nodes = [node for _, node in outputs]
-    free, formulas = unknowns(nodes, givens), list(reached(nodes, givens))
-    parts = [part for formula in formulas for part in formula.walk()]
-
-    def is_count(symbol: t.Symbol) -> bool:
-        return givens.domain(symbol.key) in ("size", "natural") and not symbol.indices
-
-    indices = {i for part in parts if isinstance(part, t.Symbol | t.Entry) for i in part.indices}
+    free, parts = unknowns(nodes, givens), [part for formula in reached(nodes, givens) for part in formula.walk()]
     indices = {
-        i
-        for i in indices | compared_with_labels(parts, givens)
-        if isinstance(i, t.Symbol) and not (i.indices or is_count(i))
+        i for part in parts if isinstance(part, t.Symbol | t.Entry) for index in part.indices for i in index.walk()
     }
-    order = list(dict.fromkeys([*(each.key for each in leading), *_mentioned(givens), *free]))
-    axes = tuple(
-        s for key in dict.fromkeys([*(each.key for each in leading), *free]) if (s := free.get(key)) in indices
-    )
-    symbols = [s for key in order if key in free and free[key] not in axes for s in _passed(free[key], parts)]
+    indices |= compared_with_labels(parts, givens)
+    first = [each.key for each in leading]
+    written = (free[key] for key in dict.fromkeys([*first, *free]) if key in free)
+    axes = tuple(s for s in written if s in indices and s.is_scalar and not s.indices and not _is_count(s, givens))
+    order = [key for key in dict.fromkeys([*first, *_mentioned(givens), *free]) if key in free]
+    symbols = [symbol for key in order if free[key] not in axes for symbol in _passed(free[key], parts)]
+    sizes = [size for part in parts if isinstance(part, t.Table) for each in part.shape for size in each.free.values()]
+    return _taking(Export(name, summary, (), tuple(outputs), givens, axes), symbols + sizes)
 
-    def export(passed: list[t.Symbol]) -> Export:
-        names: list[str] = []
+
+def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
+    """Works out the arguments of an export that has only `data`. Also names the data that its outputs do not use."""
+    if export.data is None:
+        return export, ()
+    found = export_of(export.name, export.summary, export.outputs, export.givens, (*export.axes, *export.data))
+    needed, keys = [symbol for _, symbol in found.arguments], {symbol.key for symbol in export.data}
+    spare = [symbol for symbol in export.data if symbol.key not in {each.key for each in needed}]
+    found = replace(found, conditions=export.conditions)
+    for symbol in list(spare):
+        # An array that the outputs do not use is still the natural way to give a size that they do.
+        sizes = Interface(_taking(found, [symbol])).sizes
+        if any(size in needed and size.key not in keys for size in sizes):
+            needed = [*(each for each in needed if each not in sizes), symbol]
+            spare.remove(symbol)
+    found = _taking(found, needed)
+    names = [name for name, _ in found.arguments]
+    for symbol in spare:
+        names.append(unused_name(python_name(symbol), names))
+    return found, tuple(names[len(found.arguments) :])
+
+
+def _is_count(symbol: t.Symbol, givens: t.Givens) -> bool:
+    return givens.domain(symbol.key) in ("size", "natural") and not symbol.indices
+
+
+def _taking(export: Export, symbols: list[t.Symbol]) -> Export:
+    """With these symbols as its arguments, less the sizes that the arrays among them give."""
+
+    def named(passed: Iterable[t.Symbol]) -> Export:
+        arguments: dict[str, t.Symbol] = {}
         for symbol in passed:
-            names.append(unused_name(python_name(symbol), names))
-        return Export(name, summary, tuple(zip(names, passed, strict=True)), tuple(outputs), givens, axes)
+            arguments[unused_name(python_name(symbol), arguments)] = symbol
+        return replace(export, arguments=tuple(arguments.items()))
 
-    counts = [symbol for symbol in symbols if is_count(symbol)]
-    inferred = Interface(export([symbol for symbol in symbols if symbol not in counts])).sizes
-    sizes = [s for part in parts if isinstance(part, t.Table) for size in part.shape for s in size.free.values()]
-    return export([symbol for symbol in dict.fromkeys(symbols + sizes) if symbol not in inferred])
+    inferred = Interface(named(symbol for symbol in symbols if not _is_count(symbol, export.givens))).sizes
+    return named(symbol for symbol in dict.fromkeys(symbols) if symbol not in inferred)
 
 
 def _mentioned(givens: t.Givens) -> list[t.Key]:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
 from typing import Literal, NamedTuple
 
 from .. import tree as t
 from ..derive.records import Export
 from ..derive.rules.facts import Facts
 from ..tree.build import add, number, parts_of, rational, terms_of
-from ..tree.scope import all_keys, fresh
+from ..tree.scope import all_keys
 from .ir import FEW, MANY, SOME
+from .symbols import compared_with_labels, is_guarded, is_member, reached, unknowns
 
 
 class Span(NamedTuple):
@@ -52,95 +51,11 @@ class Parameter:
     slots: tuple[Span, ...] = ()
     classes: t.Node | None = None
     is_classes: bool = False
+    least: int = 1
 
     @property
     def dimensions(self) -> tuple[t.Node, ...]:
         return (*(slot.size for slot in self.slots), *(plus(s, 0) for s in self.symbol.shape if s != t.ONE))
-
-
-def is_member(symbol: t.Symbol) -> bool:
-    return bool(symbol.indices) and all(isinstance(index, t.Number) for index in symbol.indices)
-
-
-def is_compound_nonzero(statement: t.Node, givens: t.Givens) -> bool:
-    """It says that a computed value is not zero or not singular, which the guard where it is used explains better."""
-    match statement:
-        case t.Relation("!=" | "succ", left, t.ZERO):
-            return not isinstance(left, t.Symbol) or left.key in givens.definitions
-    return False
-
-
-def compared_with_labels(parts: Iterable[t.Node], givens: t.Givens) -> set[t.Node]:
-    """The k of each `y_n = k`, where the y are declared to be indices."""
-    pairs = [pair for part in parts if isinstance(part, t.Relation) for pair in permutations(part.children)]
-    return {k for y, k in pairs if isinstance(y, t.Symbol) and y.indices and givens.domain(y.key) == "index"}
-
-
-def reached(nodes: list[t.Node], givens: t.Givens) -> Iterator[t.Node]:
-    """The nodes, and the meaning of each defined symbol or function that they use, however deep."""
-    facts, seen = Facts(givens), set[t.Node]()
-    waiting = list(nodes)
-    for node in waiting:
-        yield node
-        for part in node.walk():
-            if isinstance(part, t.Symbol) and part.key in givens.definitions and part not in seen:
-                seen.add(part)
-                waiting.append(facts.meaning(part) or part)
-
-
-def unknowns(nodes: list[t.Node], givens: t.Givens) -> dict[t.Key, t.Symbol]:
-    """The free symbols that have no definition, in the order of their first use."""
-    found: dict[t.Key, t.Symbol] = {}
-
-    def visit(node: t.Node, hidden: frozenset[t.Key], inside: frozenset[t.Key]) -> None:
-        called = {part.function.key for part in node.walk() if isinstance(part, t.Apply)}
-        for key, symbol in node.free.items():
-            if key in inside:
-                raise t.Unsupported(f"{symbol.name} is defined in terms of itself")
-            if key in hidden:
-                continue
-            if definition := givens.definitions.get(key):
-                own = [*definition.symbol.indices, *(definition.parameters if key in called else ())]
-                visit(definition.body, frozenset(k for each in own for k in each.free), inside | {key})
-            else:
-                found.setdefault(key, symbol)
-
-    for node in nodes:
-        visit(node, frozenset(), frozenset())
-    return found
-
-
-def standalone(export: Export) -> Export:
-    """The same function, with no label among its indices and with only the givens that bear on it."""
-    taken = {symbol.key for _, symbol in export.arguments}
-    kept = (t.Premise, t.Declaration, t.Definition)
-    items = [item for item in export.givens if isinstance(item, kept)]
-    givens = t.Givens(
-        tuple(item for item in items if not (isinstance(item, t.Definition) and item.symbol.key in taken))
-    )
-    free = unknowns([node for _, node in export.outputs], givens)
-    letters = [index for _, symbol in export.arguments for index in symbol.indices if isinstance(index, t.Symbol)]
-    labels = dict.fromkeys(i for i in letters if i.key in free and i not in export.axes and i.key not in taken)
-    numbers = {label: number(k) for k, label in enumerate(labels, 1)}
-
-    def numbered(node: t.Node, *bound: t.Node) -> t.Node:
-        return t.substitute(node, {label: value for label, value in numbers.items() if label not in bound})
-
-    def given(item: t.Given) -> t.Given:
-        match item:
-            case t.Premise(statement, every):
-                return t.Premise(numbered(statement, *every), every)
-            case t.Definition(symbol, body, parameters):
-                return t.Definition(symbol, numbered(body, *symbol.indices), parameters)
-        return item
-
-    return replace(
-        export,
-        arguments=tuple((name, symbol.map(numbered)) for name, symbol in export.arguments),
-        outputs=tuple((symbol, numbered(node)) for symbol, node in export.outputs),
-        conditions=tuple(map(numbered, export.conditions)),
-        givens=t.Givens(tuple(map(given, givens))),
-    )
 
 
 class Interface:
@@ -183,7 +98,7 @@ class Interface:
         items: list[t.Given] = [item for item in self.givens if not isinstance(item, t.Premise)]
         items += (t.Declaration(size, "size") for size in self.sizes)
         items += (t.Declaration(axis, "index", span.last) for axis, span in self.axes.items())
-        items += (premise for premise in self.premises if not is_compound_nonzero(premise.statement, self.givens))
+        items += (premise for premise in self.premises if not is_guarded(premise.statement, self.givens))
         for each in self.parameters:
             if each.is_classes and each.symbol.indices:
                 items.append(t.Declaration(each.symbol, "classes", each.classes))
@@ -256,7 +171,8 @@ class Interface:
 
     def _new_size(self, index: t.Node) -> t.Symbol:
         letter = index.name.upper() if isinstance(index, t.Symbol) and len(index.name) == 1 else "N"
-        size = fresh(t.Symbol("N" if letter == "I" else letter), self._taken)
+        names = ("N" if letter == "I" else letter, "M", "L", "Q", *(f"N_{k}" for k in range(len(self._taken) + 1)))
+        size = t.Symbol(next(name for name in names if (name, 0) not in self._taken))
         self._taken.add(size.key)
         return size
 
@@ -292,7 +208,8 @@ class Interface:
             classes = t.TWO if is_classes and not symbol.indices else classes
             return Parameter(name, symbol, "labels", slots, classes, is_classes)
         if declaration.domain in ("size", "natural", "index") and not slots:
-            return Parameter(name, symbol, "count")
+            may_be_zero = t.Premise(t.Relation(">=", symbol, t.ZERO)) in self.givens.premises
+            return Parameter(name, symbol, "count", least=int(not may_be_zero))
         return Parameter(name, symbol, "real" if declaration.domain == "real" else "integer", slots)
 
     def _unused_span(self, index: t.Node) -> Span:

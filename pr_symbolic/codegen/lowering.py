@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import reduce
 
 from .. import tree as t
+from ..derive.conventions import eigen_item, rank_of
 from ..notation.text import to_text
 from ..tree.build import rational
 from . import ir
-from .conventions import eigen_item, rank_of
 from .interface import Interface, Parameter, Span, offset, plus
 from .ir import Axis, Value
 from .names import python_name
@@ -146,6 +146,8 @@ class Lowering:
         raise t.Unsupported(f"there is no NumPy code for {to_text(node)} (a node of the kind {type(node).__name__})")
 
     def _added(self, total: Value, term: t.Node, place: Place) -> Value:
+        if total.op in ("counting", "shifted") and (step := rational(term)) is not None and step.denominator == 1:
+            return ir.shifted(total, int(step))
         if not isinstance(term, t.Neg):
             return ir.apply("+", total, self.lower(term, place))
         if total.op == "np.exp" and term.operand == t.ONE:
@@ -212,7 +214,9 @@ class Lowering:
                 value = ir.counting(axis, 1)
             if isinstance(slot, t.Symbol):
                 inner = inner.binding(slot, value)
-        value = self.lower(definition.body, inner).named(python_name(definition.symbol if picks else symbol))
+        shown = definition.symbol if picks else symbol
+        letters = [index for index in shown.indices if isinstance(index, t.Symbol)]
+        value = self.lower(definition.body, inner).named("_".join(map(python_name, [shown, *letters])))
         for axis, position in picks:
             value = ir.take(value, axis, position)
         return value
@@ -240,6 +244,10 @@ class Lowering:
     def _matrix_power(self, node: t.Pow, place: Place) -> Value:
         assert place.row and place.column
         base, exponent, made = node.base, rational(node.exponent), (place.row, place.column)
+        match self.signs.facts.meaning(base) or base:
+            case t.Call("diag", (entries,)) if entries.shape.is_vector:
+                along = place.at(None, place.row) if entries.shape.rows == t.ONE else place.at(place.row)
+                return ir.product([_delta(*made), self._scalars(along).power(node.replace(base=entries))])
         matrix = self.whole(base, place)
         if exponent is not None and exponent.denominator == 1 and 0 <= exponent <= 4:
             return self._chain((base,) * int(exponent), place) if exponent else _delta(*made)

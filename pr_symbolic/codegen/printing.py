@@ -15,8 +15,9 @@ from .names import string_literal, unused_name
 
 LINE = 120
 _ATOM, _UNARY = 9, 6
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PRECEDENCE = {
-    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), 1),
+    **dict.fromkeys(_MIRRORED, 1),
     "|": 2, "&": 3, "+": 4, "-": 4, "*": 5, "/": 5, "@": 5, "negative": _UNARY, "**": 7,
 }  # fmt: skip
 _UNUSED = "_"
@@ -39,6 +40,8 @@ class _NumPyPrinter(Printer):  # type: ignore[misc]
             return "-" + self._operand(operands[0], _ATOM)
         if op not in _PRECEDENCE:
             return f"{op}({', '.join(map(self._print, operands))})"
+        if op in _MIRRORED and _constancy(operands[0]) > _constancy(operands[1]):
+            op, operands = _MIRRORED[op], operands[::-1]
         level = _PRECEDENCE[op]
         mixed = level == 5 and (op == "@") != (operator_of(operands[0]) == "@") and _level(operands[0]) == 5
         left = self._operand(operands[0], level + (level in (1, 7) or mixed))
@@ -47,6 +50,15 @@ class _NumPyPrinter(Printer):  # type: ignore[misc]
 
     def _operand(self, code: Code, least: int) -> str:
         return self._print(code) if _level(code) >= least else f"({self._print(code)})"
+
+
+def _constancy(code: Code) -> int:
+    """2 for a number and 1 for a name in capitals. The side that looks more constant goes on the right."""
+    if not code.args:
+        return 2 if code.name[0].isdigit() else int(code.name.isupper())
+    if operator_of(code) == "suffix":
+        return int(code.args[1].name == ".T")
+    return min(map(_constancy, code.args)) if _level(code) in range(2, _ATOM) else 0
 
 
 def _level(code: Code) -> int:

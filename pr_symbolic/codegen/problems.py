@@ -4,7 +4,8 @@ from .. import tree as t
 from ..derive.rules.facts import Facts
 from ..notation.text import to_text
 from ..tree.build import factors_of
-from .interface import Interface, reached, unknowns
+from .interface import Interface
+from .symbols import reached, unknowns
 
 _LONGEST = 100
 
@@ -36,7 +37,7 @@ class Problems:
                     index.key not in centre.free and self.blame(centre) == self.blame(left)
                 ):
                     return f"{self.blame(left)} is constant, so its variance is zero"
-        return self.about(divisor, "a divisor", "is zero, and the formula divides by it")
+        return self.about(divisor, "a sum or a product", "is zero, and the formula divides by it")
 
     def singular(self, matrix: t.Node) -> str:
         return self.about(matrix, "a matrix to invert", "is singular")

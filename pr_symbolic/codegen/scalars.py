@@ -84,6 +84,8 @@ class Scalars:
         match node:
             case t.Div(top, bottom):
                 divisor = self._meaning(bottom)
+                if self.signs.positive(bottom):
+                    return ir.product([self._meaning(top), ir.reciprocal(divisor)])
                 problem = self.problems.zero(bottom)
                 return ir.product([self._meaning(top), ir.reciprocal(self._guard("nonzero", divisor, problem))])
             case t.Call(name, (t.Div() | t.Add() as operand,)) if name in _PARTIAL or name in _TOTAL:
@@ -103,7 +105,8 @@ class Scalars:
         problem = self.problems.about(operand, "a value", "must be positive, for its logarithm")
         match operand:
             case t.Add((t.ONE, t.Call("exp", (z,)))) | t.Add((t.Call("exp", (z,)), t.ONE)):
-                return ir.apply("softplus", self.lower(z))
+                excess = ir.apply("softplus_excess", self.lower(z.operand if isinstance(z, t.Neg) else z))
+                return ir.apply("+", ir.apply("np.maximum", self.lower(z), ir.constant(0)), excess)
             case t.Call("gamma", (x,)):
                 return self._defined(operand, ir.apply("log_gamma", self.masked(self.lower(x), 1)))
             case t.Call("factorial", (x,)):

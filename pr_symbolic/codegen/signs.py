@@ -2,11 +2,13 @@
 
 from enum import IntEnum
 from fractions import Fraction
+from functools import partial
 
 from .. import tree as t
 from ..derive.rules.facts import Facts
 from ..tree.build import parts_of, rational, sub
-from .interface import Interface, is_member
+from .interface import Interface
+from .symbols import is_member
 
 
 class Sign(IntEnum):
@@ -30,14 +32,17 @@ class Signs:
         self._least: dict[object, tuple[Fraction, bool]] = {}
         self._most: dict[object, tuple[Fraction, bool]] = {}
         for premise in interface.premises:
-            self._learn(premise.statement)
+            self._learn(premise.statement.map(partial(_whole, every=premise.every)))
         statements = [part for premise in self.givens.premises for part in parts_of(premise.statement)]
         self._definite = {
             statement.left.key if isinstance(statement.left, t.Symbol) else statement.left
             for statement in statements
             if isinstance(statement, t.Relation) and statement.operator == "succ" and statement.right == t.ZERO
         }
-        for symbol in (*interface.sizes, *(each.symbol for each in interface.parameters if each.kind == "count")):
+        for symbol in (
+            *interface.sizes,
+            *(each.symbol for each in interface.parameters if each.kind == "count" and each.least),
+        ):
             least = Fraction(interface.sizes.get(symbol, symbol) == symbol), False
             self._least[_identity(symbol)] = max(self._least.get(_identity(symbol), least), least)
 
@@ -139,6 +144,11 @@ class Signs:
 
     def _definite_form(self, matrix: t.Node) -> bool:
         return self.definite(matrix.base if isinstance(matrix, t.Pow) else matrix)
+
+
+def _whole(node: t.Node, every: tuple[t.Symbol, ...]) -> t.Node:
+    """What holds of every entry of a vector holds of the vector."""
+    return node.base if isinstance(node, t.Entry) and node.indices == every else node
 
 
 def _identity(symbol: t.Node) -> object:

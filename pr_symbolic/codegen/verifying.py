@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import tree as t
+from ..derive.conventions import eigen_item
 from ..kernel.refute import Example, Refuter
 from ..tree.build import number
 from ..tree.unfold import Unfolder
-from .conventions import eigen_item
 from .docstrings import returns_position
-from .interface import Interface, Parameter, is_member
+from .interface import Interface, Parameter
+from .symbols import is_member
 
 _WANTED, _MOST = 4, 12
 _TOLERANCE = 1e-8

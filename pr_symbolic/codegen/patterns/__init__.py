@@ -10,6 +10,7 @@ PRODUCT_RULES = (
     algebra.cancel,
     algebra.times_log,
     statistics.least_squares,
+    statistics.gram_form,
     statistics.by_class,
     distances.whitened,
     distances.euclidean,
@@ -18,6 +19,14 @@ PRODUCT_RULES = (
     algebra.distribute,
     statistics.mean,
     statistics.scatter,
+    statistics.covariance,
 )
 
-VALUE_RULES = (algebra.release, algebra.plain_log, distances.nearest, statistics.intercept)
+VALUE_RULES = (
+    algebra.release,
+    algebra.plain_log,
+    algebra.plain_sign,
+    algebra.successive_powers,
+    distances.nearest,
+    statistics.intercept,
+)

@@ -60,8 +60,27 @@ def plain_log(value: Value, _: Planner) -> Value | None:
     return ir.apply("np.log", ir.apply("positive", operand, problem))
 
 
+def plain_sign(value: Value, _: Planner) -> Value | None:
+    """a + (−b) = a − b."""
+    if value.op in ("+", "-") and (right := value.operands[1]).op == "times" and not right.name:
+        for factor in right.operands:
+            if factor.op == "constant" and factor.data < 0:
+                size = ir.product([ir.negative(factor), *without(right.operands, factor)])
+                return ir.apply("-" if value.op == "+" else "+", value.operands[0], size)
+    return None
+
+
+def successive_powers(value: Value, _: Planner) -> Value | None:
+    """x⁰, x¹, x², ... as a running product."""
+    if value.op == "np.float_power":
+        base, exponent = value.operands
+        if exponent.op == "counting" and exponent.data == 0 and exponent.made[0] not in base.axes:
+            return ir.routine("powers_from_zero", base, exponent.made[0].size, made=exponent.made)
+    return None
+
+
 def release(value: Value, _: Planner) -> Value | None:
-    """`held` only kept a sum from being opened twice in one product."""
+    """`held` only kept a sum from being opened and ordered with the product around it."""
     return value.operands[0] if value.op == "held" else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
@@ -82,6 +83,16 @@ def scatter(product: Product, planner: Planner) -> Product | None:
             scale = (ir.product(weights), (n,)) if weights else ir.constant(1)
             result = ir.routine("weighted_scatter", (data, (n, i)), (centre, centre.axes), scale, made=(i, j))
             return product.replacing(group, [n], result)
+    return None
+
+
+def covariance(product: Product, planner: Planner) -> Product | None:
+    """Σₙ (xₙ − x̄)(yₙ − ȳ), for scalars."""
+    for n in product.summed:
+        group = product.over(n)
+        if len(group) == 2 and all(has_axes(each, n) and _uncentred(each, n, planner) for each in group):
+            (x, x_mean), (y, y_mean) = (each.operands for each in group)
+            return product.replacing(group, [n], ir.routine("centred_dot", (x, (n,)), x_mean, (y, (n,)), y_mean))
     return None
 
 
@@ -186,6 +197,28 @@ def _regression(product: Product, inverse: Value, free: Axis, joint: Axis, plann
     arrays = [(design, (n, joint)), (target, (n, *columns)), *extra]
     solution = ir.routine(name, *arrays, ridge, inverse.operands[1], made=(free, *columns), item=item)
     return product.replacing([inverse, *product.over(n)], [n, joint], solution, *scale)
+
+
+def gram_form(product: Product, planner: Planner) -> Product | None:
+    """uᵀ(c XᵀX + λI)⁻¹v = (Pᵀu)ᵀ(Qᵀv)/c, for factors of the inverse that are found from X itself."""
+    for inverse in product.factors:
+        if inverse.op != "inverse_of" or inverse.batch or not set(inverse.made) <= set(product.summed):
+            continue
+        sides = [without(product.over(axis), inverse) for axis in inverse.made]
+        gram, ridge = _ridge(inverse.operands[0], planner)
+        group = [factor for factor in gram.factors if factor.axes]
+        twins = _twins(group, gram.summed, planner) if len(gram.summed) == 1 and len(group) == 2 else None
+        if twins is None or twins[0].op == "-" or len(inverse.axes) != 2 or set(sides[0]) & set(sides[1]):
+            continue
+        scale = [ir.reciprocal(factor) for factor in without(gram.factors, *group)]
+        design, joint, halves = (twins[0], (*gram.summed, twins[2])), replace(inverse.made[0]), []
+        ridge = ir.product([ridge, *scale]) if ridge else ir.constant(0)
+        for item, (axis, side) in enumerate(zip(inverse.made, sides, strict=True)):
+            root = ir.routine("gram_inverse_factors", design, ridge, inverse.operands[1], made=(axis, joint), item=item)
+            halves.append(ir.apply("held", ir.product([*side, root], [axis])))
+        rest = product.replacing([inverse, *sides[0], *sides[1]], inverse.made, *halves, *scale)
+        return Product(rest.factors, (*rest.summed, joint))
+    return None
 
 
 def _ridge(matrix: Value, planner: Planner) -> tuple[Product, Value | None]:

@@ -79,7 +79,7 @@ def _centred_terms(term: t.Node, facts: Facts) -> Iterator[tuple[t.Node, set[t.K
         for inner in _leaves(meaning):
             if isinstance(inner, t.Fold) and leaves.count(leaf) == 1:
                 for fold, _ in _centred_folds(inner, facts):
-                    yield _swapped(term, {leaf: _swapped(meaning, {inner: fold})}), data(inner.body)
+                    yield _swapped(term, {leaf: _swapped(meaning, {inner: fold})}), data(inner)
     for product in (part for part in term.walk() if isinstance(part, t.Mul)):
         # The same in matrix notation, where XᵀY sums over the rows.
         matrices = [factor for factor in product.factors if not factor.is_scalar]

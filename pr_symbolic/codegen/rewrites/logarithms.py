@@ -74,6 +74,8 @@ class Logarithms:
         scaled = [factor for factor, _ in factors if self._split(factor).exponent != t.ZERO]
         if len(scaled) < 2 or all(self._is_power(factor) for factor in scaled):
             return None
+        if all(self._is_share(factor, above) for factor, above in factors if factor in scaled):
+            return None
         sums = [factor for factor, above in factors if above and factor in scaled and _is_sum(factor)]
         if len(sums) != 1 or not isinstance(fold := sums[0], t.Fold):
             return self._split(node).joined()
@@ -99,6 +101,13 @@ class Logarithms:
                 yield from self._factors(operand, above)
             case _:
                 yield node, above
+
+    def _is_share(self, factor: t.Node, above: bool) -> bool:
+        """It puts only 1 + eᶻ below the line, so it lies between 0 and 1, and is 0 where that overflows."""
+        meaning = self._signs.facts.meaning(factor)
+        if meaning is None:
+            return not above and isinstance(factor, t.Add) and _is_primitive(factor)
+        return all(part == t.ONE or self._is_share(part, side) for part, side in self._factors(meaning, above))
 
     def _is_power(self, node: t.Node) -> bool:
         """Its exponent comes from powers alone, which stay in range for any data that is likely."""
