@@ -240,7 +240,7 @@ class Layout:
                 return b.Script(head, self(where))
         filters = [] if where is None else [b.COMMA, self(where)]
         if node.style == "bare":
-            return b.Script(head, row(index, sign(":"), *filters[1:]))
+            return b.Script(head, row(index, b.SUCH_THAT, *filters[1:]))
         if not head.large:
             ends = (self.script(node.lower), index, self.script(node.upper))
             return b.Script(head, row(joined(sign(r"\le"), ends), *filters))
