@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..kernel import Kernel, Verdict
+from ..kernel import Judgement, Kernel, Verdict
 from ..notation import Reader
 from ..notation.latex import to_latex
 from ..tree import ZERO, Apply, Definition, Derivative, Given, Givens, Key, Node, Premise, Relation, Symbol, Unsupported
@@ -35,6 +35,7 @@ class Derivation:
         self.reader = Reader()
         self._facts = Facts(Givens())
         self._kernels: dict[Givens, Kernel] = {}
+        self._grounds: dict[tuple[Kernel, tuple[Premise, ...], Node | None], Grounds] = {}
         self._held: set[Key] = set()
         self._unrefuted: list[Verdict] = []
 
@@ -69,7 +70,8 @@ class Derivation:
         givens = holding(self.givens, self._held, written)
         if givens not in self._kernels:
             self._kernels[givens] = Kernel(givens)
-        return Grounds(self._kernels[givens], premises, const_in)
+        key = self._kernels[givens], premises, const_in
+        return self._grounds.setdefault(key, Grounds(*key))
 
     def read(self, formula: Formula) -> Node:
         return self.reader.read(formula) if isinstance(formula, str) else formula
@@ -95,6 +97,11 @@ class Derivation:
                 self.reader.given(given)
             else:
                 self.reader.adopt(given)
+
+    def regiven(self, givens: Givens) -> None:
+        """Starts again from these givens alone."""
+        self.reader = Reader()
+        self.reader.adopt(*givens)
 
     def hold(self, *symbols: Formula) -> None:
         """Later steps are judged for any values of these defined symbols that fit the givens, which is much quicker."""
@@ -126,6 +133,12 @@ class Derivation:
         line = self._state(Relation("=", name, value, style="define"), reason, "define", Verdict.ASSUMED, slots)
         conditions = () if source is None else source.conditions
         return replace(line, chain=True, contingent=not isinstance(head, Symbol), conditions=conditions)
+
+    def name_function(self, name: Symbol, parameters: tuple[Symbol, ...], value: Node, reason: str) -> Line:
+        """Like `define`, for a function whose name and value are both trees."""
+        self.reader.adopt(Definition(name, value, parameters))
+        statement = Relation("=", Apply(name, parameters) if parameters else name, value, style="define")
+        return replace(self._state(statement, reason, "define", Verdict.ASSUMED, ()), chain=True, contingent=False)
 
     def definition(self, symbol: Formula) -> Line:
         """A definition that was given, as a line to go on from. It adds no step."""
@@ -178,7 +191,7 @@ class Derivation:
         The conditions `provided` are assumed and listed, unless they follow from the givens.
         """
         node = self.read(statement)
-        needed = [each for each in provided if not self._proves(each)]
+        needed = [each for each in provided if not self.proves(each)]
         using = [*using, *(Line(self, each, contingent=True, conditions=(each,)) for each in needed)]
         grounds = self.grounds(node, using, const_in)
         judgement, premises = grounds.judge(node), grounds.premises
@@ -189,12 +202,17 @@ class Derivation:
         general = dict.fromkeys([*(index for line in using for index in line.every), *self.reader.premise(node).every])
         every = tuple(index for index in general if index.key in node.free and index.key not in fixed)
         conditions = dict.fromkeys([*(condition for line in using for condition in line.conditions), *step.conditions])
-        return Line(self, node, False, bool(premises), every, tuple(conditions), step, const_in)
+        # The rules can redo an identity, but the next step may need an inequality as a premise.
+        contingent = bool(premises) or not (isinstance(node, Relation) and node.operator == "=")
+        return Line(self, node, False, contingent, every, tuple(conditions), step, const_in)
 
     def ends_with(self, step: Step | None) -> bool:
         return bool(self.items) and self.items[-1] is step
 
     def _premise(self, formula: Formula, reason: str, rule: str, verdict: Verdict, every: Sequence[str] | None) -> Line:
+        if every and isinstance(formula, str):
+            # A subscript is read as an index only if its family is summed somewhere.
+            self.reader.survey("".join(rf"\sum_{{{index}}} " for index in every) + f"({formula})")
         statement = self.read(formula)
         premise = self.reader.premise(statement) if every is None else Premise(statement, tuple(map(Symbol, every)))
         return self._state(statement, reason, rule, verdict, premise.every)
@@ -253,11 +271,15 @@ class Derivation:
         self.exports.append(export_of(name, summary, results, named, tuple(map(Symbol, axes)), self.givens))
 
     def _restated(self, line: Line) -> Line:
-        conditions = restated(line.conditions, line.statement, lambda a, b: self._proves(Relation("=", a, b)))
+        conditions = restated(line.conditions, line.statement, lambda a, b: self.proves(Relation("=", a, b)))
         return replace(line, conditions=conditions)
 
-    def _proves(self, claim: Node) -> bool:
-        return self.grounds(claim).judge(claim, explain=False).verdict == Verdict.PROVED
+    def judge(self, claim: Node, using: Sequence[Line] = ()) -> Judgement:
+        """Asks the kernel, and adds no step."""
+        return self.grounds(claim, using).judge(claim, explain=False)
+
+    def proves(self, claim: Node, using: Sequence[Line] = ()) -> bool:
+        return self.judge(claim, using).verdict == Verdict.PROVED
 
     # The printers are a layer above, so they are found only when asked for.
 

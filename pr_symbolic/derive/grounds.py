@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..kernel import Judgement, Kernel
+from ..kernel import Judgement, Kernel, Verdict
 from ..tree import ZERO, Constant, Definition, Derivative, Givens, Key, Node, Premise, Relation, Symbol, build
 from .rules.facts import Facts
 
@@ -21,6 +21,7 @@ class Grounds:
     kernel: Kernel
     premises: tuple[Premise, ...] = ()
     variable: Node | None = None
+    _judged: dict[Node, Judgement] = field(default_factory=dict, repr=False, compare=False)
 
     def claim(self, statement: Node) -> Node:
         if self.variable is None or not isinstance(statement, Relation):
@@ -29,7 +30,10 @@ class Grounds:
         return Relation("=", Derivative(difference, self.variable), ZERO)
 
     def judge(self, statement: Node, explain: bool = True) -> Judgement:
-        return self._assuming.judge(self.claim(statement), explain)
+        known = self._judged.get(statement)
+        if known is None or (explain and known.verdict == Verdict.WRONG):
+            known = self._judged[statement] = self._assuming.judge(self.claim(statement), explain)
+        return known
 
     @cached_property
     def _assuming(self) -> Kernel:

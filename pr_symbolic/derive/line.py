@@ -17,6 +17,7 @@ from ..tree import (
     Fold,
     Neg,
     Node,
+    Or,
     Premise,
     Relation,
     Symbol,
@@ -31,6 +32,7 @@ from .rules import replace as replacing
 from .rules.differentiate import differentiate
 from .rules.facts import Facts
 from .rules.solve import solve
+from .wording import listed, maths
 
 if TYPE_CHECKING:
     from .derivation import Derivation
@@ -41,6 +43,8 @@ Formula = str | Node
 
 Target = Formula | None
 """Where a move acts: `"left"`, `"right"`, a part of the line, or by default the right of a chain and all else."""
+
+ONE_ROOT = "Only this root lies in the domain."
 
 
 @dataclass(frozen=True)
@@ -161,14 +165,14 @@ class Line:
 
     def factor_out(self, common: Formula, reason: str = "", *, on: Target = None) -> Line:
         node = self.notebook.read(common)
-        return self.apply(partial(factor.factor_out, common=node), reason or f"Factor out {_maths(node)}.", on=on)
+        return self.apply(partial(factor.factor_out, common=node), reason or f"Factor out {maths(node)}.", on=on)
 
     def absorb_signs(self, reason: str = "Turn the difference round.", *, on: Target = None) -> Line:
         return self.apply(factor.absorb_signs, reason, on=on)
 
     def as_combination(self, *parts: Formula, reason: str = "", on: Target = None) -> Line:
         nodes = [self.notebook.read(part) for part in parts]
-        reason = reason or f"Write this as a combination of {_listed(nodes)}."
+        reason = reason or f"Write this as a combination of {listed(nodes)}."
         return self.apply(partial(squares.as_combination, parts=nodes), reason, on=on)
 
     def one_fraction(self, reason: str = "Write this as one fraction.", *, on: Target = None) -> Line:
@@ -206,30 +210,30 @@ class Line:
 
     def collect_powers(self, unknown: Formula, reason: str = "", *, on: Target = None) -> Line:
         node = self.notebook.read(unknown)
-        reason = reason or f"Collect the powers of {_maths(node)}."
+        reason = reason or f"Collect the powers of {maths(node)}."
         return self.apply(partial(squares.collect_powers, unknown=node), reason, on=on)
 
     def complete_square(self, unknown: Formula, reason: str = "", *, on: Target = None) -> Line:
         node = self.notebook.read(unknown)
-        reason = reason or f"Complete the square in {_maths(node)}."
+        reason = reason or f"Complete the square in {maths(node)}."
         return self.apply(partial(squares.complete_square, unknown=node), reason, on=on)
 
     def drop_constants(self, variable: Formula, reason: str = "") -> Line:
         """From here on the chain ends in `+ const`, which takes in every term that is free of the variable."""
         node = self.notebook.read(variable)
         return self._continued(
-            self.right, reason or f"Terms without {_maths(node)} are constant.", "drop_constants", (), node
+            self.right, reason or f"Terms without {maths(node)} are constant.", "drop_constants", (), node
         )
 
     def unfold(self, *symbols: Formula, reason: str = "", on: Target = None) -> Line:
         """Puts in the definitions of these symbols, or of all."""
         named = [self.notebook.symbol(symbol) for symbol in symbols]
-        reason = reason or (f"Put in the definition of {_listed(named)}." if named else "Put in the definitions.")
+        reason = reason or (f"Put in the definition of {listed(named)}." if named else "Put in the definitions.")
         return self.apply(partial(replacing.unfold, names=[symbol.key for symbol in named]), reason, on=on)
 
     def recognise(self, *symbols: Formula, reason: str = "", on: Target = None) -> Line:
         named = [self.notebook.symbol(symbol) for symbol in symbols]
-        reason = reason or f"Write this in terms of {_listed(named)}."
+        reason = reason or f"Write this in terms of {listed(named)}."
         return self.apply(partial(replacing.recognise, names=[symbol.key for symbol in named]), reason, on=on)
 
     def substitute(self, *equations: Line, reason: str = "", on: Target = None) -> Line:
@@ -262,7 +266,7 @@ class Line:
 
     def multiply(self, by: Formula, reason: str = "", *, side: Literal["left", "right"] = "left") -> Line:
         node = self.notebook.read(by)
-        reason = reason or f"Multiply {'both sides' if node.is_scalar else f'on the {side}'} by {_maths(node)}."
+        reason = reason or f"Multiply {'both sides' if node.is_scalar else f'on the {side}'} by {maths(node)}."
         return self.follows(sides.multiply(self.relation, self.notebook.facts, node, side), reason, name="multiply")
 
     def divide(self, by: Formula | None = None, reason: str = "", *, using: Sequence[Line] = ()) -> Line:
@@ -271,7 +275,7 @@ class Line:
         if node == ONE:
             return self
         divided = sides.multiply(self.relation, self.notebook.facts, Div(ONE, node))
-        reason = reason or ("Change the sign." if node == Neg(ONE) else f"Divide both sides by {_maths(node)}.")
+        reason = reason or ("Change the sign." if node == Neg(ONE) else f"Divide both sides by {maths(node)}.")
         return self.follows(divided, reason, using=using, name="divide")
 
     def both_sides(self, change: Callable[[Node], Node], reason: str) -> Line:
@@ -286,19 +290,25 @@ class Line:
         """Moves the terms with this symbol to the left, and the others to the right."""
         node, facts = self.notebook.read(symbol), self.notebook.facts
         moved = sides.separate(self.relation, facts, lambda term: facts.depends(term, node))
-        return self.follows(moved, reason or f"Keep the terms in {_maths(node)} on the left.", name="separate")
+        return self.follows(moved, reason or f"Keep the terms in {maths(node)} on the left.", name="separate")
 
     def up_to_scale(self, reason: str = "Only the direction matters, so drop the scalar factor.") -> Line:
         return self.follows(sides.up_to_scale(self.relation), reason, name="up_to_scale")
 
     def solve(self, unknown: Formula, reason: str = "") -> Line:
-        """Several steps, of which `reason` explains the last. Later moves act on the solution."""
+        """Several steps, of which `reason` explains the last. Later moves act on the solution.
+
+        Of several roots it takes the one that the givens force, and otherwise ends with the choice.
+        """
         line = self
         # All the moves are found first, so that an equation that cannot be solved leaves no steps behind.
         for move in list(solve(self.relation, self.notebook.facts, self.notebook.read(unknown))):
             why = (move.rule == "solve" and reason) or move.reason
             line = line.follows(move.statement, why, name=move.rule, provided=move.provided)
-        return replace(line, chain=True)
+        if not isinstance(line.statement, Or):
+            return replace(line, chain=True)
+        forced = [part for part in line.statement.parts if self.notebook.proves(part, [line])]
+        return line.follows(forced[0], ONE_ROOT, name="choose_root").solve(unknown, reason) if forced else line
 
     # Other views of the same line, which add no step.
 
@@ -336,12 +346,4 @@ class Line:
     def __str__(self) -> str:
         """How a sentence refers to this line."""
         numbers = [k for k, step in enumerate(self.notebook.steps, 1) if step is self.step]
-        return f"[[{numbers[0]}]]" if numbers else _maths(self.statement)
-
-
-def _maths(node: Node) -> str:
-    return f"${to_latex(node)}$"
-
-
-def _listed(nodes: Sequence[Node]) -> str:
-    return " and ".join(map(_maths, nodes))
+        return f"[[{numbers[0]}]]" if numbers else maths(self.statement)

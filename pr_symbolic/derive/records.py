@@ -79,6 +79,7 @@ class Export:
     indices, and classes `C_k` are one array of labels from 0. The function returns one array for each of `outputs`.
     Those of `axes` that are free in an output are its leading axes, in that order.
     `givens` hold the definitions that the outputs use, and the ranges that the arguments must lie in.
+    With `data`, the generator works out the arguments, and also accepts these symbols where it has no use for them.
     """
 
     name: str
@@ -88,3 +89,4 @@ class Export:
     givens: Givens
     axes: tuple[Symbol, ...] = ()
     conditions: tuple[Node, ...] = ()
+    data: tuple[Symbol, ...] | None = None

@@ -69,6 +69,8 @@ def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiate
     if not node.is_scalar:
         return _jacobian(node, facts, variable)
     if not isinstance(variable, n.Symbol | n.Entry):
+        if not variable.is_scalar and variable == build.inverse(matrix := differentiated(variable)):
+            return _by_inverse(node, facts, matrix)
         # A form such as σ² moves with its one symbol.
         top, bottom = (differentiate(part, facts, differentiated(variable)) for part in (node, variable))
         if not (variable.is_scalar and differentiated(variable).is_scalar):
@@ -76,6 +78,14 @@ def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiate
         return Differentiated(total(term * Term.of(bottom.value) ** -1 for term in terms_in(top.value)), top.laws)
     work = _Differentiation(facts, variable)
     return Differentiated(collect(total(work.gradient(tidy(node, work.moving))), facts), tuple(work.laws))
+
+
+def _by_inverse(node: n.Node, facts: Facts, matrix: n.Symbol) -> Differentiated:
+    """With P = V⁻¹, the gradient by P is -Vᵀ (∇ᵥ f) Vᵀ."""
+    slope, laws = differentiate(node, facts, matrix)
+    turned = Term.of(transposed(matrix, facts))
+    terms = terms_in(split_sums(slope, facts, lambda part: facts.depends(part, matrix) and isinstance(part, n.Fold)))
+    return Differentiated(collect(total(-(turned * term * turned) for term in terms), facts), laws)
 
 
 def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:

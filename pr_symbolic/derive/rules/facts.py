@@ -60,6 +60,12 @@ class Facts:
         """Its only values are -1 and 1."""
         return isinstance(node, n.Symbol) and node.key in self._signs
 
+    def is_entrywise(self, call: n.Apply) -> bool:
+        """A function that is defined for one scalar, and is here given a vector or a matrix."""
+        definition = self.givens.definitions.get(call.function.key)
+        scalar = definition is not None and [each.is_scalar for each in definition.parameters] == [True]
+        return scalar and not call.arguments[0].is_scalar
+
     def place(self, scalar: n.Node) -> tuple[int, int]:
         """Where a factor stands among letters: sizes, parameters, defined symbols in their order, and then data."""
         if not isinstance(scalar, n.Symbol) or any(index.free for index in scalar.indices):
@@ -96,6 +102,8 @@ class Facts:
         """What a defined symbol, or a call of a defined function, stands for. It unfolds one level only."""
         symbol, arguments = (node.function, node.arguments) if isinstance(node, n.Apply) else (node, ())
         if not isinstance(symbol, n.Symbol) or (definition := self.givens.definitions.get(symbol.key)) is None:
+            return None
+        if isinstance(node, n.Apply) and self.is_entrywise(node):
             return None
         pairs = [
             *zip(definition.symbol.indices, symbol.indices, strict=True),

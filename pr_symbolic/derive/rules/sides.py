@@ -7,9 +7,11 @@ from typing import Literal
 
 from ...tree import Unsupported, build
 from ...tree import nodes as n
-from .factor import common_number
+from ..wording import listed
+from .factor import common_number, factored
 from .facts import Facts
 from .matching import same
+from .powers import as_exponential
 from .terms import Term, positive_first, terms_in, total
 from .tidy import collect, tidy
 
@@ -41,12 +43,56 @@ def lost_conditions(divisor: n.Node, result: n.Node, facts: Facts) -> list[n.Nod
     shown += [b for part in result.walk() if isinstance(part, n.Div) for b, _ in Term.of(part.denominator).scalars]
     term = Term.of(divisor)
     factors = [base for base, exponent in term.scalars if exponent > 0 and base.free and not facts.is_positive(base)]
+    factors = [base for base in factors if not as_exponential(base)]
     factors += [] if not term.chain or isinstance(term.chain[0], n.Pow) else [build.mul(*term.chain)]
     return [
         n.Relation("!=", factor if factor.is_scalar else build.call("det", factor), n.ZERO)
         for factor in factors
         if not any(same(factor, other, facts) for other in shown)
     ]
+
+
+def cancel(
+    equation: n.Relation, facts: Facts, moves: Callable[[n.Node], bool]
+) -> tuple[n.Relation, str, tuple[n.Node, ...]] | None:
+    """The equation without the letters and square matrices that all its terms share, their names, and what that needs.
+
+    Of the factors that `moves` accepts, only those that cannot be zero are cancelled.
+    """
+    left, right = terms_in(equation.left), terms_in(equation.right)
+    whole = factored([*left, *(-term for term in right)], facts)
+    if len(left + right) < 2 or not whole.coefficient:
+        return None
+    brackets = [base for base, _ in whole.scalars if isinstance(base, n.Add)][-1:] if not whole.chain else []
+    scale = Term(
+        common_number(left + right),
+        tuple(
+            (base, exponent)
+            for base, exponent in whole.scalars
+            if base not in brackets
+            and not isinstance(base, n.Mul)
+            and (exponent < 0 or not moves(base) or facts.is_positive(base) or as_exponential(base))
+        ),
+    )
+
+    def is_shared(end: int) -> bool:
+        ends = [term.chain[end] if len(term.chain) > 1 else n.ONE for term in left + right]
+        square = not ends[0].is_scalar and ends[0].shape.is_square and not moves(ends[0])
+        return square and all(same(ends[0], other, facts) for other in ends)
+
+    first = (left + right)[0].chain
+    head = first[:1] if is_shared(0) else ()
+    tail = first[-1:] if not head and is_shared(-1) else ()
+    if not (scale.scalars or head or tail):
+        return None
+
+    def without(terms: list[Term]) -> n.Node:
+        kept = (Term(t.coefficient, t.scalars, t.chain[len(head) : len(t.chain) - len(tail)]) for t in terms)
+        return tidy(total(term * scale**-1 for term in kept), facts)
+
+    result = n.Relation("=", without(left), without(right))
+    common = [*([scale.node] if scale != Term() else []), *head, *tail]
+    return result, listed(common), tuple(each for part in common for each in lost_conditions(part, n.ONE, facts))
 
 
 def numeric_factor(relation: n.Relation) -> n.Node:

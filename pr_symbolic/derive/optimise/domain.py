@@ -1,0 +1,140 @@
+"""Where the unknowns may lie: what was given, and what the objective needs in order to be defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ... import tree as t
+from ...tree import build
+from ..line import Line
+from ..rules.terms import Term
+from ..rules.tidy import as_power
+from ..wording import maths
+from .problem import Problem, zero
+
+
+def assume_densities(problem: Problem) -> None:
+    """The spread of a Gaussian is positive."""
+    for part in problem.written_out(problem.objective).walk():
+        if isinstance(part, t.Call) and part.name == "normal":
+            term = Term.of(part.arguments[2])
+            for factor in (*(base for base, _ in term.scalars), *(as_power(each)[0] for each in term.chain)):
+                if isinstance(factor, t.Symbol):
+                    _assume_positive(problem, factor, "For a Gaussian")
+
+
+def assume_domain(problem: Problem) -> list[t.Node]:
+    """Adds the ranges that the objective implies to the givens. Returns all that is asked of the unknowns."""
+    d, objective = problem.notebook, problem.written_out(problem.objective)
+    assume_densities(problem)
+    for unknown in problem.unknowns:
+        symbol = unknown.symbol
+        if d.givens.domain(symbol.key) != "real":
+            raise t.Unsupported(f"{symbol.name} is a whole number, so no derivative finds its best value")
+        if symbol.is_scalar and unknown.node != symbol:
+            _assume_positive(problem, symbol, f"To work with {maths(unknown.node)}")
+        elif not symbol.is_scalar and any(_is_volume(part, symbol) for part in objective.walk()):
+            _assume_positive(problem, symbol, "As its determinant is that of a covariance or a precision")
+    needed = list(_definedness(problem, objective))
+    if needed:
+        defined = [Line(d, each, contingent=True, every=_indices(problem, each)) for each in needed]
+        for symbol in (each.symbol for each in problem.unknowns if each.symbol.is_scalar):
+            if problem.facts.is_positive(symbol):
+                continue
+            if d.proves(zero(symbol, ">"), defined):
+                _assume_positive(problem, symbol, "For the objective to be defined")
+            elif _is_even(objective, symbol) and d.proves(zero(symbol, "!="), defined):
+                _assume_positive(problem, symbol, f"As only {maths(t.Pow(symbol, t.TWO))} matters")
+        needed = [each for each in needed if not d.proves(each)]
+    unknowns = {key for each in problem.unknowns for key in each.symbol.free}
+    for each in needed:
+        if is_convex(problem, each) and (each.free.keys() <= unknowns or isinstance(each.children[0], t.Symbol)):
+            _assume(problem, each, "For the objective to be defined")
+    stated = [part for premise in d.givens.premises for part in build.parts_of(premise.statement)]
+    return [each for each in dict.fromkeys([*stated, *needed]) if problem.moves(each) and not is_symmetry(each)]
+
+
+def _definedness(problem: Problem, objective: t.Node) -> Iterator[t.Node]:
+    def may_be_undefined(part: t.Node) -> bool:
+        match part:
+            case t.Div(_, below):
+                return problem.moves(below)
+            case t.Pow(_, exponent):
+                return not isinstance(exponent, t.Number) and problem.moves(part)
+        return isinstance(part, t.Call) and part.name not in ("norm", "tr", "exp", "dot", "normal")
+
+    if any(map(may_be_undefined, objective.walk())):
+        yield from problem.notebook.judge(t.Relation("=", objective, objective)).conditions
+
+
+def _is_volume(node: t.Node, matrix: t.Symbol) -> bool:
+    """The logarithm or a root of the determinant of this matrix."""
+    inner = node.children[0] if isinstance(node, t.Pow) or (isinstance(node, t.Call) and node.name == "log") else node
+    determinants = [part for part in inner.walk() if isinstance(part, t.Call) and part.name == "det"]
+    factors = (as_power(each)[0] for part in determinants for each in Term.of(part.arguments[0]).chain[:1])
+    plain = all(len(Term.of(part.arguments[0]).chain) == 1 for part in determinants)
+    return inner is not node and plain and any(isinstance(f, t.Symbol) and f.key == matrix.key for f in factors)
+
+
+def _is_even(node: t.Node, symbol: t.Symbol) -> bool:
+    match node:
+        case t.Pow(t.Symbol() as base, exponent) if (power := build.rational(exponent)) and power % 2 == 0:
+            return True
+        case t.Symbol() as base:
+            return base.key != symbol.key
+    return all(_is_even(child, symbol) for child in node.children)
+
+
+def _indices(problem: Problem, statement: t.Node) -> tuple[t.Symbol, ...]:
+    symbols = (part for part in statement.walk() if isinstance(part, t.Symbol | t.Entry))
+    indices = (index for symbol in symbols for index in symbol.indices if isinstance(index, t.Symbol))
+    free = statement.free.keys() - problem.objective.free.keys()
+    return tuple(dict.fromkeys(index for index in indices if index.key in free))
+
+
+def _assume_positive(problem: Problem, symbol: t.Symbol, why: str) -> None:
+    statement = zero(symbol, ">" if symbol.is_scalar else "succ")
+    known = problem.facts.is_positive(symbol) or any(
+        each.statement == statement for each in problem.facts.givens.premises
+    )
+    if not known and symbol.key not in problem.facts.givens.definitions:
+        _assume(problem, statement, why)
+
+
+def _assume(problem: Problem, statement: t.Node, why: str) -> None:
+    problem.notebook.given(t.Premise(statement, _indices(problem, statement)))
+    problem.remarks.append(f"{why}, we take {maths(statement)}.")
+
+
+def is_symmetry(statement: t.Node) -> bool:
+    match statement:
+        case t.Relation("=", left, right):
+            return left == t.Transpose(right) or right == t.Transpose(left)
+    return False
+
+
+def is_affine(problem: Problem, node: t.Node) -> bool:
+    """In all the unknowns together."""
+
+    def degree(part: t.Node) -> int:
+        if not problem.moves(part):
+            return 0
+        match part:
+            case t.Symbol():
+                return 1
+            case t.Mul(factors):
+                return sum(map(degree, factors))
+            case t.Div(above, below):
+                return degree(above) + 2 * degree(below)
+            case t.Add() | t.Neg() | t.Transpose() | t.Entry() | t.Fold("sum") | t.Call("tr" | "diag") | t.Relation():
+                return max(map(degree, part.children))
+            case t.Call("dot" | "hadamard", pair):
+                return sum(map(degree, pair))
+        return 2
+
+    return degree(problem.written_out(node)) <= 1
+
+
+def is_convex(problem: Problem, statement: t.Node) -> bool:
+    """Whether the unknowns that meet it plainly form a convex set."""
+    return isinstance(statement, t.Relation) and statement.operator != "!=" and is_affine(problem, statement)
