@@ -28,6 +28,7 @@ def reader():
 
 FORMULAS = [
     ("b + a - c", "b + a - c"),
+    (r"\sum_{n : a_n \le 0} a_n", "∑_(n: aₙ≤0) aₙ"),
     ("a - (b - c)", "a - (b - c)"),
     ("-(-a)", "-(-a)"),
     (r"a \cdot (b c)", "a · (b c)"),
