@@ -50,6 +50,8 @@ def summary(lines, given):
         ([], [r"|x| = (\sqrt{x})^2", "|x| = x"], "ok wrong"),
         ([r"c := \arg\max_{j=1}^K q_j"], [r"q_c = \max_{j=1}^K q_j", r"= \min_{j=1}^K q_j"], "ok wrong"),
         ([r"c_n \in \{1, \dots, K\}"], [r"\sum_n 1 + \sum_n c_n = K + \sum_n c_n"], "wrong"),
+        ([], [r"\sum_i d_if_i", r"= \sum_i f_i d_i"], "assumed ok"),
+        ([], [r"\int_0^r 2at \, dt", r"= [at^2]_0^r", "= ar^2"], "assumed ok ok"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

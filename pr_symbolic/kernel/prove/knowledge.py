@@ -130,7 +130,14 @@ def hypotheses(lower: Lowering) -> Hypotheses:
     known = Hypotheses([], [], [], {lower.vocabulary.head(law.symbol) for law in givens.laws.values()})
     for every, part in [*_premises(givens), *_partitions(givens)]:
         with suppress(t.Unsupported):
-            _read(for_every(lower, every), part, known)
+            # A derivative by the k-th member finds that member only if k is known to be in range.
+            moving = any(isinstance(node, t.Derivative) for node in part.walk())
+            declared = (givens.declarations.get(index.key) if moving else None for index in every)
+            _read(
+                in_ranges(lower, zip(every, (each.upper if each else None for each in declared), strict=True)),
+                part,
+                known,
+            )
     return known
 
 

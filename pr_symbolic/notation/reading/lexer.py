@@ -171,8 +171,11 @@ class _Lexer:
 
     def word(self, written: str, start: int) -> None:
         word = written if written.isascii() else unicodedata.normalize("NFKC", written)
-        if len(word) > 1 and self.tokens and self.tokens[-1].text in ("_", "^") and not self.is_whole(word, start):
-            # A script takes one letter: S_bw is S_b times w.
+        scripted = len(word) > 1 and self.tokens and self.tokens[-1].text in ("_", "^")
+        if scripted and (
+            word in ("if", "or") or self.text.startswith("_", start + len(word)) or not self.is_whole(word, start)
+        ):
+            # A script takes one letter: S_bw is S_b times w, and d_if_i holds no "if".
             self.letters(word[0], start)
             word, start = word[1:], start + 1
         if len(word) == 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...tree import Key, Node
@@ -150,6 +151,9 @@ class Usage:
                 continue
             if kind == "derivative":
                 self.variables.update({spell([a]): a for a in atom.parts[1] if a.kind == "letter"})
+            elif kind == "big" and atom.text == "int":
+                differentials = (after for d, after in pairwise(atoms[at:]) if d.text == "d" and after.kind == "letter")
+                self.variables.update({spell([after]): after for after in differentials})
             elif kind == "nabla" and len(atom.sub) == 1:
                 self.variables[spell(atom.sub)] = atom.sub[0]
             for part in atom.parts:
