@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from .generated.cross_validation import leverages, loo_residuals, prediction_error
 from .generated.polynomial_ridge import ridge_fit
 from .primitives.checks import Array, Sizes, checked, require
-from .primitives.regression import triangular_factor
 
 __all__ = ["holdout_error", "kfold_error", "loo_error"]
 
@@ -45,9 +44,7 @@ def loo_error(Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0) -> float:
     """The mean over the rows, each left out in turn. One fit gives all the errors."""
     Phi, t, lambda_ = _read(Phi, t, lambda_)
     fitted = Phi @ ridge_fit(Phi, t, lambda_)
-    # The penalty acts as extra rows. Orthogonal columns then give the same leverages, with all their digits.
-    rows = np.vstack([Phi, math.sqrt(lambda_) * np.eye(Phi.shape[1])])
-    h = leverages(rows @ np.linalg.inv(triangular_factor(Phi, lambda_, "Phi has dependent columns")), 0)[: len(t)]
+    h = leverages(Phi, lambda_)
     extreme = h > 1 - LEVERAGE_MARGIN
     errors = loo_residuals(t, fitted, np.where(extreme, 0, h)) ** 2
     errors[extreme] = _errors(Phi, t, lambda_, np.flatnonzero(extreme)[:, None])

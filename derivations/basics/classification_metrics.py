@@ -34,15 +34,15 @@ def classification_metrics(d: pr.Derivation) -> None:
         "One number weighs the two. A larger $a$ gives more weight to recall.",
     )
     score = score.apply(unfold, "Put in the counts.", using=[found])
-    score = score.apply(one_fraction, "Clear the inner fractions, and cancel $TP$.", using=[found])
+    score = score.apply(one_fraction, "Clear the inner fractions, and cancel $\\mathrm{TP}$.", using=[found])
     score = score.rewrite(
-        r"\frac{(a^2 + 1) TP}{(a^2 + 1) TP + a^2 FN + FP}", "Gather the terms in $TP$.", using=[found]
+        r"\frac{(a^2 + 1) TP}{(a^2 + 1) TP + a^2 FN + FP}", "Gather the terms in $\\mathrm{TP}$.", using=[found]
     )
     balanced = d.define("F_1 := F(1)", "The $F_1$ score weighs precision and recall equally.")
     at_one = collect(substitute(score.right, {d.symbol("a"): ONE}), d.facts)
     balanced = balanced.rewrite(at_one, f"Put $a = 1$ into {score}.", using=[found])
     d.mistake(
-        "The F-score is not a weighted average, but a weighted harmonic mean. It is small if either part is small.",
+        "The F-score is a weighted harmonic mean, but is often taken for a weighted average.",
         r"F(a) = \frac{\text{precision} + a^2 \cdot \text{recall}}{1 + a^2}",
     )
 

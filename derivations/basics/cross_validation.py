@@ -32,14 +32,18 @@ def cross_validation(d: pr.Derivation) -> None:
     )
     miss = d.assume(r"e_n = t_n - \phi_n^T w_n", "The fit without sample $n$ misses it by", every=["n"])
     fit = d.assume(
-        r"(A - \phi_n \phi_n^T) w_n = b - t_n \phi_n", "That fit has one term less in each sum.", every=["n"]
+        r"(A - \phi_n \phi_n^T) w_n = b - t_n \phi_n",
+        "Its equation is $A w = b$ with one term less in each sum.",
+        every=["n"],
     )
     fit = fit.expand().separate("A").substitute(miss.backwards, reason=f"The error {miss} appears.")
     fit = fit.multiply(r"\phi_n^T A^{-1}").recognise(r"\hat t_n", "h_n")
     miss = miss.substitute(fit, reason=f"Put that into {miss}.")
     d.hold(r"\hat t_n", "h_n")
     miss = miss.solve("e_n")
-    left_out = d.define(r"CV_{LOO} := \frac1N \sum_{n=1}^N e_n^2", f"With $K = N$, {score} is").substitute(miss)
+    left_out = d.define(
+        r"\mathrm{CV}_{\mathrm{LOO}} := \frac1N \sum_{n=1}^N e_n^2", f"With $K = N$, {score} is"
+    ).substitute(miss)
     left_out = left_out.rewrite(
         r"\frac1N \sum_{n=1}^N \left(\frac{t_n - \hat t_n}{1 - h_n}\right)^2", "Write it as one square."
     )

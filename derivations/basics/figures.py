@@ -20,7 +20,7 @@ def roc_and_pr_curves(figure: Any) -> None:
         roc.plot(false_alarms, hits, label=f"$P_+$ = {share}, AUC = {numeric.auc(y, scores):.2f}", **style)
         pr.plot(recall, precision, **style)
         pr.axhline(share, color="grey", linestyle=":", linewidth=1)
-        pr.text(0.02, share + 0.02, f"chance at $P_+$ = {share}", color="dimgrey", fontsize="small")
+        pr.text(0.02, share - 0.06, "chance", color="dimgrey", fontsize="small")
     roc.plot([0, 1], [0, 1], color="grey", linestyle=":", linewidth=1, label="chance")
     roc.set(title="ROC curve", xlabel="false positive rate", ylabel="true positive rate")
     pr.set(title="PR curve", xlabel="recall (true positive rate)", ylabel="precision")

@@ -31,10 +31,10 @@ def polynomial_ridge(d: pr.Derivation) -> None:
     rise = rise.substitute(flat, reason=f"By {flat} the first term is zero, and the others are never negative.")
     d.note(r"So every step raises the error, if $\lambda > 0$ or if $\Phi$ has full column rank.")
     d.mistake(
-        "The sum must start at $m = 0$, or the constant term is lost.",
+        "The sum is often started at $m = 1$, which loses the constant term.",
         r"a_0 + a_1 x + a_2 x^2 = \sum_{m=1}^2 a_m x^m",
     )
-    d.mistake(r"The penalty is on the coefficients $w$. A penalty on $\|x\|^2$ is a constant, and changes nothing.")
+    d.mistake(r"The penalty is often written with $x$ for $w$. That one is a constant, and changes nothing.")
     d.mistake(
         r"The hyperparameters are $M$ and $\lambda$. The number $N$ of samples belongs to the data, and is not the"
         r" number $M + 1$ of parameters. If the two are equal, an exact fit still needs a $\Phi$ of full rank; and"

@@ -28,11 +28,12 @@ def vector_geometry(d: pr.Derivation) -> None:
     length = d.start(r"\|r_x\|^2").inner_products("Now find its length.").substitute(rest)
     length = length.expand("Multiply out and collect. This is Pythagoras' theorem.")
     d.mistake(
-        "The projection $x_0$ is a vector, and is not its own signed length. With the length, the sign is lost.",
+        "The projection $x_0$ is often confused with its length, which has lost the sign.",
         r"x^T y = \|x_0\| \|y\|", using=[shadow],
     )  # fmt: skip
     d.mistake(
-        "The dot product is not a linear map of the pair. It is linear in each vector alone.", "(2 x)^T (2 y) = 2 x^T y"
+        "The dot product is linear in each vector alone, but is often called linear in the pair.",
+        "(2 x)^T (2 y) = 2 x^T y",
     )
 
     d.result(cosine, label="The angle")

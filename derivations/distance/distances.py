@@ -13,7 +13,9 @@ def distances(d: pr.Derivation) -> None:
     )
     d.given(r"x, y, z, u, v \in \mathbb{R}^p")
     square = d.start(r"\|u + v\|^2").inner_products("Take two steps $u$ and $v$, one after the other.").expand()
-    bound = d.cite("the Cauchy–Schwarz inequality", r"u^T v \le \|u\| \|v\|", "For any two vectors,")
+    bound = d.cite(
+        "the Cauchy–Schwarz inequality", r"u^T v \le \|u\| \|v\|", "The middle term has a bound, for any two vectors."
+    )
     bound = bound.follows(r"\|u + v\|^2 \le (\|u\| + \|v\|)^2", f"Put that into {square}, which becomes a square.")
     bound = bound.follows(r"\|u + v\| \le \|u\| + \|v\|", "Lengths are not negative, so we may take roots.")
 
@@ -22,7 +24,7 @@ def distances(d: pr.Derivation) -> None:
     steps = d.assume("u = x - y, v = y - z", "Let the two steps be those of a detour through $y$.")
     straight = steps.follows(r"d_E(x, z) \le d_E(x, y) + d_E(y, z)", f"Then {bound} says", using=[bound])
     d.mistake(
-        "The root must not be left out. The square is no metric, as the points 0, 1 and 2 on a line show.",
+        "The root is often left out. But the square fails the triangle inequality, at the points 0, 1 and 2 on a line.",
         r"(2 - 0)^2 \le (2 - 1)^2 + (1 - 0)^2",
     )
 
@@ -34,7 +36,6 @@ def distances(d: pr.Derivation) -> None:
     d.heading("The weighted Euclidean distance")
     d.given(r"w \in \mathbb{R}^p", r"w_j > 0, \forall j", r"I_w := \operatorname{diag}(w)")
     weighted = d.define(r"d_w(x, z) := \sqrt{(x - z)^T I_w (x - z)}", "Each feature gets a weight $w_j$.")
-    weighted = weighted.rewrite(r"\sqrt{\sum_{j=1}^p w_j (x_j - z_j)^2}", "The matrix is diagonal.")
     steps = d.assume("u = I_w^{1/2} (x - y), v = I_w^{1/2} (y - z)", r"Stretch axis $j$ of the detour by $\sqrt{w_j}$.")
     stretched = steps.follows(r"d_w(x, z) \le d_w(x, y) + d_w(y, z)", f"Then {bound} says", using=[bound])
 

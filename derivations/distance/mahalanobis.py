@@ -10,7 +10,7 @@ def mahalanobis(d: pr.Derivation) -> None:
     from pr_symbolic.derive.rules.inverses import invert_products
     from pr_symbolic.tree import build
 
-    d.note("The Mahalanobis distance is the Euclidean distance after [[whitening]]. It can be found without $W$.")
+    d.note("The Mahalanobis distance is the Euclidean distance after the whitening of [[whitening]].")
     d.given(r"x_1, x_2 \in \mathbb{R}^p", r"W, A, \Sigma_x \in \mathbb{R}^{p \times p}", r"\Sigma_x \succ 0")
     d.given(r"W \text{ invertible}", r"A \text{ invertible}")
     white = d.assume(r"W \Sigma_x W^T = I", "Let $W$ be any whitening.")

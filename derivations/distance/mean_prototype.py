@@ -23,8 +23,8 @@ def mean_prototype(d: pr.Derivation) -> None:
     ).rewrite(r"J(\mu_k) - 2 (z - \mu_k)^T \sum_{n \in C_k} (x_n - \mu_k) + N_k \|z - \mu_k\|^2", "Sum term by term.")
     split = split.substitute(balance, reason=f"By {balance} the middle term is zero.")
     d.mistake(
-        "The mean has the least squared error, not the least error. For the points 0, 0 and 3, the distances to the"
-        " mean 1 add up to more than those to the median 0.",
+        "The mean is often said to have the least error, but the error must be squared. Otherwise the mean 1 of the"
+        " points 0, 0 and 3 would have to do as well as their median 0.",
         r"|0 - 1| + |0 - 1| + |3 - 1| \le |0 - 0| + |0 - 0| + |3 - 0|",
     )
 

@@ -9,7 +9,7 @@ import pr_symbolic as pr
     "micd-boundary", title="The boundary of the MICD classifier", chinese_title="MICD分类器的决策边界", number=(2, 7)
 )
 def micd_boundary(d: pr.Derivation) -> None:
-    d.note("The minimum intra-class distance (MICD) classifier measures to each mean as in [[mahalanobis]].")
+    d.note("The minimum intra-class distance (MICD) classifier uses the distance of [[mahalanobis]] to each mean.")
     d.given(r"k \in \{1, \dots, K\}", r"x, x_n, \mu_k \in \mathbb{R}^p", r"\Sigma_k \in \mathbb{R}^{p \times p}")
     d.given(r"\Sigma_k \succ 0, \forall k")
     nearest = d.define(
@@ -21,7 +21,7 @@ def micd_boundary(d: pr.Derivation) -> None:
     )
     quadric = gap.expand().collect_powers("x", "Collect the powers of $x$. The boundary is a quadric.")
     d.mistake(
-        r"It need not be a paraboloid or a hyperboloid. It is an ellipsoid if the eigenvalues of"
+        r"It is often said to be a paraboloid or a hyperboloid. But it is an ellipsoid if the eigenvalues of"
         r" $\Sigma_1^{-1} - \Sigma_2^{-1}$ have one sign, and hyperbolic if they have both. A paraboloid needs a zero."
     )
 
@@ -30,7 +30,9 @@ def micd_boundary(d: pr.Derivation) -> None:
     first = d.suppose(r"\Sigma_1 = \Sigma", "Suppose that the first class")
     second = d.suppose(r"\Sigma_2 = \Sigma", "and the second have the same covariance.")
     squares = d.start(r"(\mu_2 - \mu_1)^T \Sigma^{-1} (\mu_1 + \mu_2)").expand("We need a difference of squares.")
-    plane = quadric.substitute(first, second).collect("The quadratic term cancels.")
+    plane = quadric.substitute(first, second, reason=f"Put {first} and {second} into {quadric}.").collect(
+        "The quadratic term cancels."
+    )
     plane = plane.factor(on=r"\Sigma^{-1} \mu_2 - \Sigma^{-1} \mu_1")
     plane = plane.substitute(squares.backwards).factor_out(r"2 (\mu_2 - \mu_1)^T \Sigma^{-1}")
     boundary = d.assume("g(x) = 0", "On the boundary the two distances are equal.")
@@ -58,13 +60,13 @@ def micd_boundary(d: pr.Derivation) -> None:
         "About its centre, $h$ is its quadratic term plus $h(m)$. So the boundary is", using=[alike],
     ).substitute(depth).divide("c_2 - c_1")  # fmt: skip
     d.mistake(
-        r"This is an ellipsoid, and a sphere if $\Sigma = I$, but not always."
-        r" It is a hyperplane if $c_1 = c_2$, and a single point if $\mu_1 = \mu_2$."
+        r"This is an ellipsoid, and a sphere if $\Sigma = I$. But two cases are often forgotten:"
+        r" the boundary is a hyperplane if $c_1 = c_2$, and a single point if $\mu_1 = \mu_2$."
     )
 
     d.heading("Equal means")
     shared = d.suppose(r"\mu_2 = \mu_1", "Suppose that the means are equal as well.")
-    nested = alike.backwards.substitute(scaled, on="right").substitute(shared).factor()
+    nested = alike.backwards.substitute(scaled, reason=f"Start from {alike}.", on="right").substitute(shared).factor()
     d.note(
         "The quadratic form is positive except at the mean. So the class with the larger $c_k$ wins everywhere else."
     )

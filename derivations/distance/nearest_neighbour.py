@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import pr_symbolic as pr
-from pr_symbolic.tree import substitute
 
 
 @pr.derivation("nearest-neighbour", title="The nearest neighbour", chinese_title="最近邻原型", number=(2, 3))
 def nearest_neighbour(d: pr.Derivation) -> None:
+    from pr_symbolic.derive.rows import export_rows
+
     d.note("A mean stands badly for a class that is not round. Instead, we let every sample be a prototype.")
-    d.given(r"y, y_i, x_n \in \mathbb{R}^p")
+    d.given(r"y, x_n \in \mathbb{R}^p", r"n \in \{1, \dots, N\}", r"k \in \{1, \dots, K\}")
     d.define(r"d_k(y) := \min_{n \in C_k} \|y - x_n\|", "The distance to a class is that to its nearest sample.")
     d.mistake(r"The rule compares different classes: choose $C_i$ if $d_i(y) \le d_j(y)$ for every $j \ne i$.")
 
@@ -26,12 +27,12 @@ def nearest_neighbour(d: pr.Derivation) -> None:
     d.heading("The boundary")
     tie = d.assume("g_n(y) = g_m(y)", "The decision can change only where two samples tie.", every=())
     tie = tie.unfold("g_n(y)").separate("y").factor_out("y", "Factor out $y$. This is a hyperplane.")
-    d.note("So the boundary is piecewise linear. Each piece is the bisector of [[med-boundary]], for two samples.")
+    d.note("So the boundary is piecewise linear. Each piece bisects two samples, as in [[med-boundary]].")
 
     d.result(nearest, label="The nearest sample has the highest linear score")
     d.result(tie, label="Each piece of the boundary lies in a hyperplane")
-    d.export(
-        "nearest_sample", ("nearest", substitute(squared.right, {d.symbol("y"): d.symbol("y_i")})),
+    export_rows(
+        d, "nearest_sample", ("nearest", squared.right),
         summary="For each row of X, the position of the first sample that is nearest.",
-        arguments={"X": "y_i", "samples": "x_n"}, axes="i",
+        arguments={"X": "y", "samples": "x_n"},
     )  # fmt: skip

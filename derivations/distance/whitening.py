@@ -23,7 +23,7 @@ def whitening(d: pr.Derivation) -> None:
     eigen = d.cite(
         spectral,
         r"\Sigma_x \Phi = \Phi \Lambda",
-        r"As $\Sigma_x$ is symmetric, its eigenvectors fill a matrix $\Phi$, and its eigenvalues a diagonal $\Lambda$.",
+        r"As $\Sigma_x$ is symmetric, it has eigenvectors, the columns of $\Phi$, for a diagonal $\Lambda$.",
     )
     unit = d.cite(spectral, r"\Phi^T \Phi = I", "They can be chosen orthonormal.")
     turn = d.define(r"W_1 := \Phi^T", "Take them as the new axes.")
@@ -32,7 +32,12 @@ def whitening(d: pr.Derivation) -> None:
     unit = unit.follows(r"\Phi \Phi^T = I", f"In {unit}, a left inverse of a square matrix is a right inverse too.")
     length = d.start(r"\|W_1 x\|^2").inner_products().unfold("W_1").substitute(unit)
     length = length.follows(r"\|W_1 x\| = \|x\|", "Take roots. So decoupling alone changes no distance.")
-    d.mistake("The eigenvectors must be the rows of $W_1$, not its columns. And $W_1$ may reflect as well as rotate.")
+    d.mistake(
+        r"$W_1$ may reflect as well as rotate. And the eigenvectors are its rows, but are often put in as columns."
+        r" Here they are $(2, 1)$ and $(-1, 2)$, over $\sqrt5$, for the eigenvalues 6 and 1.",
+        r"\frac15 \begin{pmatrix} 2 & -1 \\ 1 & 2 \end{pmatrix} \begin{pmatrix} 5 & 2 \\ 2 & 2 \end{pmatrix}"
+        r" \begin{pmatrix} 2 & 1 \\ -1 & 2 \end{pmatrix} = \begin{pmatrix} 6 & 0 \\ 0 & 1 \end{pmatrix}",
+    )
 
     d.heading("Whitening")
     d.given(*d.cite(spectral, r"\Lambda \succ 0", r"As $\Sigma_x \succ 0$, its eigenvalues are positive.").premises)

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Sizes, checked, require
+from ..primitives.checks import Sizes, checked, nonnegative, require
 
 
 @checked
@@ -55,7 +55,10 @@ def weighted_euclidean(x: ArrayLike, z: ArrayLike, w: ArrayLike) -> float:
     """The distance with weights w.
 
     Returns:
-        d_w = √(∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)²)
+        d_w = √((x - z)ᵀ I_w (x - z))
+
+    Where:
+        I_w := diag(w)
 
     Arguments:
         x: x, shape (p,)
@@ -64,17 +67,14 @@ def weighted_euclidean(x: ArrayLike, z: ArrayLike, w: ArrayLike) -> float:
 
     Requires:
         wⱼ > 0
-        ∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)² ≥ 0
 
     Derived in `pr-symbolic derive distances`.
     """
     sizes = Sizes()
-    x = sizes.array("x", x, "p", scan=False)
-    z = sizes.array("z", z, "p", scan=False)
-    w = sizes.array("w", w, "p", scan=False)
+    x = sizes.array("x", x, "p")
+    z = sizes.array("z", z, "p")
+    w = sizes.array("w", w, "p")
     require(w > 0, "w: wⱼ > 0 must hold")
     t1 = x - z
-    t2 = t1 @ (w * t1)
-    require(t2 >= 0, "x, z, w: ∑ⱼ₌₁ᵖ wⱼ (xⱼ - zⱼ)² ≥ 0 must hold")
-    d_w = np.sqrt(t2)
+    d_w = np.sqrt(nonnegative(t1 @ (t1 * w), "x, z, w: (x - z)ᵀ I_w (x - z) must not be negative, for its root"))
     return float(d_w)

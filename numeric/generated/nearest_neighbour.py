@@ -15,10 +15,10 @@ def nearest_sample(X: ArrayLike, samples: ArrayLike) -> Array:
     """For each row of X, the position of the first sample that is nearest.
 
     Returns:
-        nearestᵢ = argmin_(1≤n≤N) ‖yᵢ - xₙ‖²
+        nearestₘ = argmin_(1≤n≤N) ‖yₘ - xₙ‖²
 
     Arguments:
-        X: yᵢ, shape (M, p)
+        X: yₘ, shape (M, p)
         samples: xₙ, shape (N, p)
 
     The position of a maximum or a minimum is counted from 0.

@@ -15,15 +15,15 @@ def auc(y: ArrayLike, scores: ArrayLike) -> float:
     """The area under the ROC curve.
 
     Returns:
-        AUC = (1/(N₊ N₋)) ∑ᵢ₌₁ⁿ ∑ⱼ₌₁ⁿ yᵢ (1 - yⱼ) (I[sᵢ > sⱼ] + (1/2) I[sᵢ = sⱼ])
+        AUC = (1/(N₊ N₋)) ∑ᵢ₌₁ᴺ ∑ⱼ₌₁ᴺ yᵢ (1 - yⱼ) (I[sᵢ > sⱼ] + (1/2) I[sᵢ = sⱼ])
 
     Where:
-        N₊ := ∑ᵢ₌₁ⁿ yᵢ
-        N₋ := ∑ⱼ₌₁ⁿ (1 - yⱼ)
+        N₊ := ∑ᵢ₌₁ᴺ yᵢ
+        N₋ := ∑ⱼ₌₁ᴺ (1 - yⱼ)
 
     Arguments:
-        y: yᵢ, shape (n,)
-        scores: sᵢ, shape (n,)
+        y: yᵢ, shape (N,)
+        scores: sᵢ, shape (N,)
 
     Requires:
         yᵢ ∈ {0, 1}
@@ -31,8 +31,8 @@ def auc(y: ArrayLike, scores: ArrayLike) -> float:
     Derived in `pr-symbolic derive roc-pr-auc`.
     """
     sizes = Sizes()
-    y = sizes.array("y", y, "n")
-    scores = sizes.array("scores", scores, "n")
+    y = sizes.array("y", y, "N")
+    scores = sizes.array("scores", scores, "N")
     require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     t1 = 1 - y
     t2 = pair_counts(scores, y, scores, t1)
@@ -96,12 +96,18 @@ def precision_from_rates(TPR: ArrayLike, FPR: ArrayLike, share: ArrayLike) -> Nu
         FPR: FPR, a number
         share: P₊, a number
 
+    Requires:
+        0 < P₊
+        P₊ < 1
+
     Derived in `pr-symbolic derive roc-pr-auc`.
     """
     sizes = Sizes()
     TPR = sizes.numbers("TPR", TPR)
     FPR = sizes.numbers("FPR", FPR)
     share = sizes.numbers("share", share)
+    require(share > 0, "share: 0 < P₊ must hold")
+    require(share < 1, "share: P₊ < 1 must hold")
     t1 = share * TPR
     t2 = t1 + (1 - share) * FPR
     precision = t1 / nonzero(t2, "TPR, FPR, share: P₊ TPR + (1 - P₊) FPR is zero, and the formula divides by it")
