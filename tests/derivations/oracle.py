@@ -1,36 +1,46 @@
 """A plain floating-point reading of the written tree, which shares nothing with the kernel or the rules.
 
-It finds a point where a step's premises hold by numerical root finding, and measures how far a statement fails there.
+Every value is a two-dimensional array. `local` holds the values of bound symbols, by name and indices.
 """
 
 import math
 import operator
-import zlib
 from itertools import product
 
 import numpy as np
+from scipy import special
 from scipy.integrate import quad
-from scipy.optimize import least_squares
-from scipy.stats import multivariate_normal
 
 from pr_symbolic import tree as t
-from pr_symbolic.tree.build import parts_of
+
+
+def gaussian_density(x, mean, spread):
+    # A gradient moves one entry at a time, and the density knows only the symmetric part.
+    spread, offset = (spread + spread.T) / 2, x - mean
+    return np.exp(-offset.T @ np.linalg.solve(spread, offset) / 2) / np.sqrt(np.linalg.det(2 * np.pi * spread))
+
 
 FUNCTIONS = {
-    "exp": np.exp,
-    "log": np.log,
+    **{name: getattr(np, name) for name in ("exp", "log", "abs", "sign", "floor", "ceil", "sin", "cos", "tanh")},
+    **{name: getattr(special, name) for name in ("gamma", "factorial", "binom", "erf")},
     "logbase": lambda x, base: np.log(x) / np.log(base),
-    "abs": np.abs,
     "tr": np.trace,
     "det": np.linalg.det,
     "norm": np.linalg.norm,
-    "max": np.maximum,
-    "min": np.minimum,
-    "gamma": lambda x: math.gamma(x.item()),
-    # SciPy reads one triangle only, which would hide a step in the other from a gradient.
-    "normal": lambda x, mean, spread: multivariate_normal.pdf((x - mean).ravel(), cov=(spread + spread.T) / 2),
+    "dot": np.vdot,
+    "diag": lambda A: np.diagflat(A) if 1 in A.shape else A.diagonal()[:, None],
+    "max": lambda *values: np.max(values),
+    "min": lambda *values: np.min(values),
+    "normal": gaussian_density,
 }
-FOLDS = {"sum": sum, "prod": math.prod, "max": max, "min": min}
+FOLDS = {
+    "sum": lambda terms: sum(terms.values()),
+    "prod": lambda terms: math.prod(terms.values()),
+    "max": lambda terms: max(terms.values()),
+    "min": lambda terms: min(terms.values()),
+    "argmax": lambda terms: max(terms, key=terms.get),
+    "argmin": lambda terms: min(terms, key=terms.get),
+}
 COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -39,169 +49,153 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-SAMPLES = 3
-CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": 1e12}
+CONSTANTS = {"pi": math.pi, "e": math.e, "infinity": math.inf}
+SAMPLES = 4
+FAR = 1e12
+STEP = 1e-4
 
 
 class Beyond(Exception):
     """The oracle does not know this notation."""
 
 
-class Point:
-    """Every value is a two-dimensional array, drawn when it is first asked for."""
+def bound(local, symbol, value):
+    return {**local, (symbol.name, ()): np.array([[value]])}
 
-    def __init__(self, givens, premises):
-        self.givens, self.free, self.options, self.definite = givens, {}, {}, set()
-        self.positive, self.premises = set(), list(premises)
-        for premise in givens.premises:
-            match premise.statement:
-                case t.Relation("succ", t.Symbol() as symbol, t.ZERO):
-                    self.definite.add(symbol.key)
-                case t.Relation(">", t.Symbol() as symbol, t.ZERO):
-                    self.positive.add(symbol.key)
-                case t.OneOf(t.Symbol() as symbol, options):
-                    self.options[symbol.key] = options
-                case _:
-                    self.premises.append(premise)
-        self.definite |= {p.key for law in givens.laws.values() for p in law.parameters[1:2] if isinstance(p, t.Symbol)}
-        # Small positive values lie in the domain of most roots and logarithms.
-        draws = np.random.Generator.normal, lambda random, size: random.uniform(0.1, 0.4, size)
-        # Solving ends on the edge of an inequality, where much is zero, so it is the last resort.
-        for solving, self.draw in product((False, True), draws):
-            self.free = {}
-            with np.errstate(all="ignore"):
-                if self._lands(solving):
-                    return
-        raise Beyond("no point was found where the premises hold")
 
-    def _lands(self, solving):
-        def failures(flat=None):
-            for key, start in zip(keys, starts, strict=False) if flat is not None else ():
-                self.free[key] = flat[start : start + self.free[key].size].reshape(self.free[key].shape)
-            return np.concatenate([[0.0], *(self.failure(p.statement, p.every, margin=0.1) for p in self.premises)])
+class Oracle:
+    """`point` gives the values of the symbols that are neither bound nor defined, and the sizes of the families."""
 
-        keys, starts = [], []
-        if not np.isfinite(start := failures()).all() or (start.any() and not solving):
-            return False
-        if start.any():
-            keys = list(self.free)
-            starts = np.cumsum([0] + [self.free[key].size for key in keys])
-            guess = np.concatenate([self.free[key].ravel() for key in keys])
-            found = least_squares(failures, guess, gtol=1e-13, xtol=1e-13, max_nfev=60, method="dogbox")
-            # Far out, finite differences would lose their digits.
-            return np.abs(failures(found.x)).max() <= 1e-8 and np.abs(found.x).max() < 100
-        return True
+    def __init__(self, givens, premises, point):
+        self.givens, self.premises, self.point = givens, premises, point
 
-    def failure(self, statement, every=(), margin=0.0):
-        """Zeros where the statement holds."""
-        found = []
-        for indices in product(*(range(1, self._last(index) + 1) for index in every)):
-            local = {(index.name, ()): np.array([[k]]) for index, k in zip(every, indices, strict=True)}
-            found += [self._failure(part, local, margin).ravel() for part in parts_of(statement)]
-        return np.concatenate(found)
-
-    def _last(self, index):
-        declaration = self.givens.declarations.get(index.key)
-        return self.whole(declaration.upper, {}) if declaration and declaration.upper else 2
-
-    def _failure(self, statement, local, margin):
-        if not isinstance(statement, t.Relation):
-            raise Beyond(statement)
+    def failure(self, statement, local, margin=0.0):
+        """Zeros where the statement holds, with `margin` to spare if it is an inequality."""
+        match statement:
+            case t.And(parts):
+                return np.concatenate([self.failure(part, local, margin) for part in parts])
+            case t.Or(parts):
+                return np.array([min(np.abs(self.failure(part, local, margin)).max() for part in parts)])
+            case t.OneOf(element, options):
+                return self.failure(t.Or(tuple(t.Relation("=", element, option) for option in options)), local)
+            case t.Member():
+                return np.array([float(not self._holds(statement, local))])
         left, right = self.value(statement.left, local), self.value(statement.right, local)
+        gap = (left - right) / (1 + max(np.abs(left).max(), np.abs(right).max()))
         match statement.operator:
             case "=":
-                return left - right
+                return gap.ravel()
             case ">=" | ">":
-                return np.maximum(0, right - left + margin * (statement.operator == ">"))
+                return np.maximum(0, margin - gap).ravel()
             case "<=" | "<":
-                return np.maximum(0, left - right + margin * (statement.operator == "<"))
+                return np.maximum(0, margin + gap).ravel()
             case "!=":
-                return np.maximum(0, margin - np.abs(left - right))
-            case "succ":
-                return np.maximum(0, margin - np.linalg.eigvalsh(left - right))
+                return np.maximum(0, [margin - np.abs(gap).max()])
+            case "succ" | "succeq":
+                return np.append(np.maximum(0, margin - np.linalg.eigvalsh(gap)), gap - gap.T)
             case "propto" if left.size > 1:
-                return left @ right.T - right @ left.T
+                return (left @ right.T - right @ left.T).ravel() / (1 + np.abs(left).max() * np.abs(right).max())
         raise Beyond(statement)
+
+    def _holds(self, statement, local):
+        match statement:
+            case t.Relation(comparison, left, right) if comparison in COMPARISONS:
+                return COMPARISONS[comparison](self.value(left, local), self.value(right, local)).all()
+            case t.And(parts):
+                return all(self._holds(part, local) for part in parts)
+            case t.Member(element, collection):
+                # The samples are dealt to the classes in turn. A set with no index has every other sample.
+                wanted = self.whole(collection.indices[0], local) if collection.indices else 1
+                return (self.whole(element, local) - wanted) % self.last(collection, 2) == 0
+        raise Beyond(statement)
+
+    def last(self, index, otherwise=SAMPLES):
+        declaration = self.givens.declarations.get(index.key)
+        return self.whole(declaration.upper, {}) if declaration and declaration.upper else otherwise
 
     def whole(self, node, local):
         return round(self.value(node, local).item())
 
     def value(self, node, local):
-        return np.atleast_2d(self._value(node, local))
+        value = self._value(node, local)
+        return value if getattr(value, "ndim", 0) == 2 else np.array([[value]], float)
 
     def _value(self, node, local):
         def of(part):
             return self.value(part, local)
 
         match node:
+            case t.Symbol():
+                return self._symbol(node, (), local)
             case t.Number(value):
                 return float(value)
-            case t.Constant(name) if name in CONSTANTS:
-                return CONSTANTS[name]
-            case t.Symbol():
-                return self._symbol(node, None, local)
-            case t.Apply(function, arguments) if function.key in self.givens.definitions:
-                return self._symbol(function, [of(argument) for argument in arguments], local)
-            case t.Apply(function, arguments) if function.is_scalar:
-                return 2 + np.sin(sum(of(argument).sum() for argument in arguments))
-            case t.Opaque() if node.is_scalar:
-                return of(t.Symbol(repr(node), tuple(s for s in node.free.values() if (s.name, ()) in local)))
-            case t.Integral(body, variable, lower, upper) if upper not in (None, t.Constant("infinity")):
-                place, ends = self._place(variable, local), (of(lower).item(), of(upper).item())
-                return quad(lambda x: self.value(body, {**local, place: np.array([[x]])}).item(), *ends)[0]
+            case t.Mul(factors):
+                return multiplied([of(factor) for factor in factors])
             case t.Add(terms):
                 return sum(map(of, terms))
             case t.Neg(operand):
                 return -of(operand)
-            case t.Mul(factors):
-                return _multiplied([of(factor) for factor in factors])
-            case t.Div(numerator, denominator):
-                return of(numerator) / of(denominator)
-            case t.Pow(base, exponent) if base.is_scalar:
-                return of(base) ** of(exponent)
-            case t.Pow(base, exponent) if of(exponent).item().is_integer():
-                if of(exponent) < 0 and np.linalg.cond(of(base)) > 1e6:
-                    raise Beyond("the point has made this matrix singular")
-                return np.linalg.matrix_power(of(base), self.whole(exponent, local))
             case t.Transpose(operand):
                 return of(operand).T
+            case t.Div(numerator, denominator):
+                return of(numerator) / of(denominator)
+            case t.Pow(base, exponent):
+                return raised(of(base), of(exponent).item())
+            case t.Constant(name):
+                return CONSTANTS.get(name) or of(t.Symbol(name))
+            case t.Apply(function, arguments) if function.key in self.givens.definitions:
+                return self._symbol(function, [of(argument) for argument in arguments], local)
+            case t.Apply(function, arguments):
+                return 2 + np.sin(of(function) + sum(of(argument).sum() for argument in arguments))
+            case t.Opaque():
+                indices = tuple(symbol for symbol in node.free.values() if (symbol.name, ()) in local)
+                return of(t.Symbol(repr(node), indices, node.shape))
             case t.Identity(size):
                 return np.eye(self.whole(size, local))
-            case t.Indicator(t.Relation(comparison, left, right)) if comparison in COMPARISONS:
-                return float(COMPARISONS[comparison](of(left).item(), of(right).item()))
+            case t.Ones(size):
+                return np.ones((self.whole(size, local), 1))
+            case t.Matrix(entries, width):
+                return np.array([of(entry).item() for entry in entries]).reshape(-1, width)
+            case t.Entry(base, indices):
+                return of(base).item(*(self.whole(index, local) - 1 for index in indices))
+            case t.Indicator(condition):
+                return float(self._holds(condition, local))
+            case t.Cases(values, conditions):
+                return of(values[[*(self._holds(each, local) for each in conditions), True].index(True)])
             case t.Call("var", (operand,)):
                 mean = of(t.Expectation(operand))
                 return of(t.Expectation(t.Mul((operand, t.Transpose(operand))))) - mean @ mean.T
             case t.Call(name, arguments) if name in FUNCTIONS:
                 return FUNCTIONS[name](*map(of, arguments))
-            case t.Fold("sum", body=body, where=t.Relation() as where):
-                return of(node.replace(body=t.Mul((t.Indicator(where), body)), where=None))
-            case t.Fold(fold, index, lower, upper, body, None) if fold in FOLDS:
+            case t.Fold(fold, index, lower, upper, body, where):
                 steps = range(self.whole(lower, local), self.whole(upper, local) + 1)
-                return FOLDS[fold](self.value(body, {**local, (index.name, ()): np.array([[k]])}) for k in steps)
-            case t.Limit(body, variable, t.Constant("infinity") as point):
-                return self._limit(body, self._place(variable, local), of(point), local)
-            case t.Derivative(body, t.Symbol() as variable) if body.is_scalar:
-                return self._gradient(self._explicit(body), variable, local)
-            case t.Derivative(body, t.Symbol() as variable) if body.shape.columns == t.ONE:
-                rows = (t.Entry(body, (t.Number(k + 1),)) for k in range(len(of(body))))
-                return np.hstack([self._gradient(row, variable, local) for row in rows]).T
-            case t.Entry(base, (index,)):
-                return of(base).ravel()[self.whole(index, local) - 1]
+                places = {k: bound(local, index, k) for k in steps}
+                kept = {k: place for k, place in places.items() if where is None or self._holds(where, place)}
+                return FOLDS[fold]({k: self.value(body, place) for k, place in kept.items()})
+            case t.Limit(body, variable, t.Constant("infinity")):
+                body = self._explicit(body)
+                if not any(isinstance(part, t.Fold) for part in body.walk()):
+                    return self.value(body, bound(local, variable, FAR))
+            case t.Integral(body, variable, lower, upper) if upper is not None:
+                ends = of(lower).item(), of(upper).item()
+                return quad(lambda x: self.value(body, bound(local, variable, x)).item(), *ends, epsabs=1e-5)[0]
+            case t.At(body, variable, value):
+                return self.value(body, {**local, self._place(variable, local): of(value)})
+            case t.Derivative(body, t.Symbol() as variable):
+                return self._derivative(self._explicit(body), variable, local)
             case t.Expectation(body):
-                return self._mean(body, local)
+                outcomes = self._outcomes(local)
+                return sum(chance * self.value(body, {**local, **outcome}) for chance, outcome in outcomes)
         raise Beyond(node)
-
-    def _limit(self, body, place, point, local):
-        if any(isinstance(part, t.Fold) for part in self._explicit(body).walk()):
-            raise Beyond(body)
-        return self.value(body, {**local, place: point})
 
     def _explicit(self, body):
         """A symbol that a premise solves for stands for that solution."""
+        if not isinstance(body, t.Symbol):
+            return body
+        if not body.indices and (definition := self.givens.definitions.get(body.key)):
+            return definition.body
         solved = (p.statement for p in self.premises if isinstance(p.statement, t.Relation))
-        definition = self.givens.definitions.get(body.key) if isinstance(body, t.Symbol) and not body.indices else None
-        return definition.body if definition else next((s.right for s in solved if s.left == body), body)
+        return next((s.right for s in solved if s.operator == "=" and s.left == body), body)
 
     def _place(self, symbol, local):
         return symbol.name, tuple(self.whole(index, local) for index in symbol.indices)
@@ -211,57 +205,54 @@ class Point:
         if place in local:
             return local[place]
         if definition := self.givens.definitions.get(symbol.key):
-            slots = {(i.name, ()): np.array([[k]]) for i, k in zip(definition.symbol.indices, place[1], strict=True)}
-            passed = {self._place(p, local): a for p, a in zip(definition.parameters, arguments or (), strict=False)}
-            return self.value(definition.body, {**local, **slots, **passed})
-        match self.givens.domain(symbol.key):
-            case "size" | "natural":
-                return SAMPLES if symbol.name in "Nn" else 2
-            case "index":
-                return 2
-        if options := self.options.get(symbol.key):
-            return self.value(options[(sum(place[1]) + 1) % len(options)], local)
-        if place not in self.free:
-            shape = [self.whole(size, {}) for size in symbol.shape]
-            self.free[place] = self.draw(np.random.default_rng(zlib.crc32(repr(place).encode())), size=shape)
-        drawn = self.free[place]
-        if symbol.key in self.definite:
-            return drawn @ drawn.T + np.eye(len(drawn))
-        return 0.5 + drawn**2 if symbol.key in self.positive else drawn
+            for index, k in zip(definition.symbol.indices, place[1], strict=True):
+                local = bound(local, index, k)
+            passed = {self._place(p, local): a for p, a in zip(definition.parameters, arguments, strict=False)}
+            return self.value(definition.body, {**local, **passed})
+        return self.point.value(symbol, place, self)
 
-    def _gradient(self, body, variable, local):
+    def _derivative(self, body, variable, local):
         at, place = self.value(variable, local), self._place(variable, local)
-        slopes = np.zeros(at.shape)
-        for entry in np.ndindex(at.shape):
-            step = np.zeros(at.shape)
-            step[entry] = 1e-5
-            above, below = (self.value(body, {**local, place: at + s}).item() for s in (step, -step))
-            slopes[entry] = (above - below) / 2e-5
-        return slopes
+        slopes = []
+        for step in STEP * np.eye(at.size).reshape(-1, *at.shape):
+            above, below = (self.value(body, {**local, place: at + s}) for s in (step, -step))
+            slopes.append((above - below) / (2 * STEP))
+        if not body.is_scalar:
+            return np.hstack(slopes)
+        gradient = np.reshape(slopes, at.shape)
+        return (gradient + gradient.T) / 2 if self.point.is_symmetric(variable) else gradient
 
-    def _mean(self, body, local):
-        """Moving one coordinate of one sample at a time, both ways, has the right first and second moments."""
-        laws = list(self.givens.laws.values())
-        if [(law.distribution, len(law.symbol.indices)) for law in laws] == [("bernoulli", 1)]:
-            return self._mean_over_coins(body, laws[0], local)
-        if len(laws) != 1 or laws[0].distribution != "moments" or len(laws[0].symbol.indices) != 1:
-            raise Beyond(body)
-        symbol, (mean, spread) = laws[0].symbol, (self.value(p, local) for p in laws[0].parameters)
-        places = [(symbol.name, (k,)) for k in range(1, SAMPLES + 1)]
-        moves = np.linalg.cholesky(spread).T[:, :, None] * math.sqrt(len(places) * len(mean))
-        centre = {**local, **dict.fromkeys(places, mean)}
-        outcomes = [{**centre, place: mean + s * move} for place in places for move in moves for s in (1, -1)]
-        return sum(self.value(body, outcome) for outcome in outcomes) / len(outcomes)
+    def _outcomes(self, local):
+        """Values of the random symbol with their chances: all of them, or a few that have the right two moments."""
+        if len(self.givens.laws) != 1:
+            raise Beyond(self.givens.laws)
+        (law,) = self.givens.laws.values()
+        members = product(*(range(1, self.last(index) + 1) for index in law.symbol.indices))
+        places = [(law.symbol.name, indices) for indices in members]
+        match law.distribution, [self.value(parameter, local) for parameter in law.parameters]:
+            case "bernoulli", [P]:
+                for tosses in product((0, 1), repeat=len(places)):
+                    chance = P ** sum(tosses) * (1 - P) ** tosses.count(0)
+                    yield chance, {place: np.array([[toss]]) for place, toss in zip(places, tosses, strict=True)}
+            case "moments" | "normal", [mean, spread]:
+                count = len(places) * len(mean)
+                moves = np.linalg.cholesky(spread).T[:, :, None] * math.sqrt(count)
+                for place, move, sign in product(places, moves, (1, -1)):
+                    yield 1 / (2 * count), {**dict.fromkeys(places, mean), place: mean + sign * move}
+            case _:
+                raise Beyond(law)
 
-    def _mean_over_coins(self, body, law, local):
-        P, mean = self.value(law.parameters[0], local), 0
-        for tosses in product((0, 1), repeat=SAMPLES):
-            outcome = {(law.symbol.name, (k,)): np.array([[toss]]) for k, toss in enumerate(tosses, 1)}
-            mean += P ** sum(tosses) * (1 - P) ** tosses.count(0) * self.value(body, {**local, **outcome})
-        return mean
+
+def raised(base, exponent):
+    if base.size == 1:
+        return base.astype(float) ** exponent
+    if exponent % 1 == 0:
+        return np.linalg.matrix_power(base, int(exponent))
+    values, vectors = np.linalg.eigh(base)
+    return vectors * values**exponent @ vectors.T
 
 
-def _multiplied(factors):
+def multiplied(factors):
     """A row is multiplied up to the first column after it, which makes a number."""
     stack = []
     scale = 1.0
