@@ -52,6 +52,10 @@ def summary(lines, given):
         ([r"c_n \in \{1, \dots, K\}"], [r"\sum_n 1 + \sum_n c_n = K + \sum_n c_n"], "wrong"),
         ([], [r"\sum_i d_if_i", r"= \sum_i f_i d_i"], "assumed ok"),
         ([], [r"\int_0^r 2at \, dt", r"= [at^2]_0^r", "= ar^2"], "assumed ok ok"),
+        ([], ["sum_{i=1}^n (x_i - c)", "= sum_{i=1}^n x_i - n*c"], "assumed ok"),
+        ([], [r"\sum_{i=1}^N a", "= N(a)"], "assumed ok"),
+        ([r"k \in \{0, \dots, M\}"], [r"\sum_{j=0}^M a_j \delta_{jk} = a_k", r"k \ge 1"], "ok wrong"),
+        ([r"x_n \sim N(\mu, s^2)"], [r"E[\sum_n x_n^2]", r"= N(\mu^2 + s^2)"], "assumed ok"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

@@ -61,7 +61,7 @@ class Plan:
         self.parameters: set[Key] = set()
         for key, declaration in givens.declarations.items():
             if declaration.upper is not None:
-                self._links[key] = set(declaration.upper.free)
+                self._links[key], self._needs[key] = set(declaration.upper.free), set(declaration.upper.free)
         for law in givens.laws.values():
             self._add_law(law)
         self.integers = {key for key, domain in self.domains.items() if domain != "real"}

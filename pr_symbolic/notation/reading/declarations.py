@@ -381,7 +381,7 @@ def premise(knowledge: Knowledge, statement: n.Node, quantifiers: list[Quantifie
             # The letter has another range elsewhere, and a declaration can hold only one.
             index = fresh(index, all_keys(statement) | knowledge.domains.keys() | knowledge.usage.letters())
             statement = substitute(statement, {n.Symbol(symbol.name): index})
-        if upper and not knowledge.is_stated_index(index.name):
+        if upper and not knowledge.is_stated_index(index.name) and knowledge.domains.get(index.key) != "integer":
             knowledge.count(upper)
             knowledge.imply(Declaration(index, "index", upper))
         every.append(index)

@@ -141,7 +141,7 @@ class Knowledge:
         """Whether a letter that has turned up as a free index has yet to be given a range."""
         if key in self._implied:
             return self.domains[key] == "index" and self._implied[key].upper is None
-        return self.domains.get(key) not in ("index", "size") and key not in self.definitions
+        return self.domains.get(key) not in ("index", "size", "integer") and key not in self.definitions
 
     def is_stated_index(self, letter: str) -> bool:
         return self.domains.get((letter, 0)) == "index" and (letter, 0) not in self._implied

@@ -121,7 +121,8 @@ def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
     for name in (index.upper(), *_COUNTS):
         key, size = (name, 0), Symbol(name)
         free = key not in knowledge.symbols or knowledge.domains.get(key) in ("natural", "size")
-        if name in _COUNTS and name in usage.values and name not in usage.indices and free and size not in taken:
+        used = name in usage.values or (name in usage.calls and not usage.is_function(name))
+        if name in _COUNTS and used and name not in usage.indices and free and size not in taken:
             return size
     return None
 

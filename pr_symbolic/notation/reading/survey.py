@@ -71,7 +71,7 @@ class Usage:
         if name in self.functions:
             return True
         calls = self.calls.get(name)
-        if not calls or name in self.values:
+        if not calls or name in self.values or name in self.limits:
             return False
         if name.partition("_")[0] in _FUNCTION_LETTERS:
             return not all(map(is_sum, calls))
@@ -230,8 +230,10 @@ class Usage:
 
     def _call(self, name: str, atom: Atom, bracket: Atom) -> None:
         """A family is noted under its letter and an underscore."""
-        self.calls[name] = [*self.calls.get(name, [])[:20], bracket.inside]
         listed = has(bracket.inside, *SEPARATORS) and not is_transposed(bracket)
+        if listed and name == "N":
+            return  # The law N(μ, σ²) says nothing about the count in N(μ² + σ²).
+        self.calls[name] = [*self.calls.get(name, [])[:20], bracket.inside]
         if listed or (atom.primes and (atom.text in _FUNCTION_LETTERS or len(bracket.inside) == 1)):
             self.functions.add(name)
 

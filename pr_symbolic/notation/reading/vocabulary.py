@@ -62,6 +62,7 @@ NEED_BRACKET = frozenset({"tr", "Tr", "lg", "abs", "sup", "arg", "Pr", "sec", "c
 
 WORDS: dict[str, Entry] = {
     **FUNCTIONS,
+    **{word: ("big", word) for word in ("sum", "prod", "int")},
     **{word: ("letter", "\\" + word) for word in _GREEK.split() if len(word) > 2 or word == "pi"},
     **_same("letter", "softmax sigmoid relu ReLU logit rank"),
     **_same("letter", "dist loss Loss cost Cost error precision Precision recall Recall accuracy Accuracy specificity"),
