@@ -6,7 +6,8 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.blocks import in_blocks
+from ..primitives.checks import Array, Numbers, Sizes, checked, nonzero, require
 from ..primitives.regression import gram_inverse_factors
 
 
@@ -54,12 +55,18 @@ def leverages(Phi: ArrayLike, lambda_: ArrayLike) -> Array:
     Derived in `pr-symbolic derive cross-validation`.
     """
     sizes = Sizes()
-    Phi = sizes.array("Phi", Phi, "N", "D", scan=False)
+    Phi = sizes.array("Phi", Phi, "N", "D")
     lambda_ = sizes.number("lambda_", lambda_)
+    D = sizes["D"]
     require(lambda_ >= 0, "lambda_: λ ≥ 0 must hold")
     t1 = gram_inverse_factors(Phi, lambda_, "Phi, lambda_: A is singular")
-    h = np.einsum("ij,ij->i", Phi @ t1[0], Phi @ t1[1])
+    h = in_blocks(_leverages_block1, D, 1, Phi, t1[0], t1[1])
     return np.asarray(h, float)
+
+
+def _leverages_block1(Phi_rows: Numbers, u: Numbers, u_2: Numbers) -> Array:
+    t1 = np.einsum("ij,ij->i", Phi_rows @ u, Phi_rows @ u_2)
+    return np.asarray(t1)
 
 
 @checked
