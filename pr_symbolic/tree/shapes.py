@@ -11,7 +11,10 @@ from .functions import SIGNATURES
 
 def shape_of(node: n.Node) -> n.Shape:
     match node:
-        case n.Symbol() | n.Opaque():
+        case n.Symbol(_, indices):
+            _scalars(node, "an index must be a scalar", *indices)
+            return node.declared
+        case n.Opaque():
             return node.declared
         case n.Number() | n.Constant():
             return n.SCALAR
@@ -35,6 +38,7 @@ def shape_of(node: n.Node) -> n.Shape:
         case n.Call():
             return _call(node)
         case n.Entry(base, indices):
+            _scalars(node, "an index must be a scalar", *indices)
             if len(indices) != sum(size != n.ONE for size in base.shape):
                 raise ShapeError(f"this has no entry with {len(indices)} indices", node, base)
             return n.SCALAR
@@ -43,18 +47,23 @@ def shape_of(node: n.Node) -> n.Shape:
             return n.SCALAR
         case n.Derivative():
             return _derivative(node)
-        case n.Fold(operator, _, lower, upper, body):
-            _scalars(node, "a limit must be a scalar", lower, upper)
+        case n.Fold(operator, _, lower, upper, body, where):
+            _scalars(node, "a limit must be a scalar", lower, upper, where or n.ONE)
             if operator != "sum":
                 _scalars(node, f"only scalars can go under {operator}", body)
             return body.shape
-        case n.At(body) | n.Integral(body) | n.Limit(body) | n.Expectation(body):
+        case n.At(body, variable, value):
+            _common(node, (variable, value), "this value does not fit its variable")
+            return body.shape
+        case n.Integral(body) | n.Limit(body) | n.Expectation(body):
+            _scalars(node, "a limit must be a scalar", *node.children[2:])
             return body.shape
         case n.Identity(size):
             return n.Shape(size, size)
         case n.Ones(size):
             return n.Shape(size, n.ONE)
-        case n.Cases(values):
+        case n.Cases(values, conditions):
+            _scalars(node, "this must be a statement", *conditions)
             return _common(node, values, "the cases have different shapes")
         case n.Apply(function, arguments):
             for argument in arguments:

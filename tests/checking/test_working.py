@@ -56,6 +56,7 @@ def summary(lines, given):
         ([], [r"\sum_{i=1}^N a", "= N(a)"], "assumed ok"),
         ([r"k \in \{0, \dots, M\}"], [r"\sum_{j=0}^M a_j \delta_{jk} = a_k", r"k \ge 1"], "ok wrong"),
         ([r"x_n \sim N(\mu, s^2)"], [r"E[\sum_n x_n^2]", r"= N(\mu^2 + s^2)"], "assumed ok"),
+        ([r"Q \in R^{N \times N}", "Q^TQ = E_N"], ["QQ^T = E_N"], "ok"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

@@ -58,7 +58,7 @@ def _is_name(node: t.Node, position: int) -> bool:
     match node:
         case t.Fold() | t.Apply():
             return position == 0
-        case t.Integral() | t.Limit() | t.At() | t.Pow(style="root"):
+        case t.Integral() | t.Limit() | t.At() | t.Member() | t.Pow(style="root"):
             return position == 1
     return False
 

@@ -210,6 +210,9 @@ def _normal(r: Reading, atom: Atom, row: Row) -> n.Node | None:
 
 def _expectation(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     after, upright = row.peek(), atom.font in (r"\mathbb", r"\mathrm")
+    sized = atom.text == "E" and n.Symbol(spell(atom.sub)) in r.knowledge.sizes() and atom.font != r"\mathbb"
+    if sized and not (after and after.is_group("(", "[", r"\{")):
+        return _identity(r, atom, row)  # Chinese books write E_N for the identity.
     if after is None or atom.primes or (atom.font != r"\mathbb" and _is_own(r, atom)):
         return None
     if atom.text == "V" or atom.text == "D":
