@@ -95,7 +95,7 @@ def _quasi_newton(X: Array, y: Array, prior: Array, theta: Array, inverse: Array
 
     def slope(theta: Array) -> Array:
         # The gradient reads its rows twice, and the second time a block is still in the cache.
-        blocks = row_blocks(len(X), X.shape[1] // 8)
+        blocks = row_blocks(len(X), X.shape[1] // 2)
         return np.asarray(prior @ theta + sum(logistic_gradient(X[b], y[b], theta) for b in blocks))
 
     gradient, last = slope(theta), np.inf

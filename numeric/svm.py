@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .generated.svm_kkt import svm_kkt_residuals, svm_soft_kkt_residuals
+from .primitives.blocks import row_blocks
 from .primitives.checks import Array, Sizes, require
 from .primitives.moments import column_means
 
@@ -27,10 +28,14 @@ def svm_fit(X: ArrayLike, t: ArrayLike, C: float = np.inf) -> tuple[Array, float
     require(abs(t.sum()) < len(t), "t must hold both -1 and 1, but a class is empty")
     # The multipliers do not depend on where the origin is, nor on the directions in which no samples differ.
     origin = column_means(X)
-    centred = X - origin
-    basis = np.linalg.qr(centred.T)[0] if X.shape[1] > len(X) else None
+    basis = np.linalg.qr((X - origin).T)[0] if X.shape[1] > len(X) else None
+    columns = np.ones((min(X.shape) + 1, len(X)))
+    if basis is None:
+        np.subtract(X.T, origin[:, None], out=columns[:-1])
+    else:
+        columns[:-1] = ((X - origin) @ basis).T
     with np.errstate(all="ignore"):
-        w, offset, alpha = _InteriorPoint(centred if basis is None else centred @ basis, t, C).solve()
+        w, offset, alpha = _InteriorPoint(columns, t, C).solve()
     w = w if basis is None else basis @ w
     return w, float(offset - w @ origin), alpha
 
@@ -42,16 +47,16 @@ class _InteriorPoint:
     for a finite C, C − α with the shortfall. `multipliers` and `slacks` have a row for each kind of pair.
     """
 
-    def __init__(self, X: Array, t: Array, C: float) -> None:
-        self.X, self.t, self.C, self.hard = X, t, C, math.isinf(C)
-        self.columns = np.empty((X.shape[1] + 1, len(X)))
-        self.columns[:-1], self.columns[-1] = X.T * t, t
-        self.spread = np.abs(self.columns).max(axis=1)
-        self.penalty, self.plane = np.eye(X.shape[1] + 1), np.zeros(X.shape[1] + 1)
+    def __init__(self, columns: Array, t: Array, C: float) -> None:
+        """`columns` has a column for each sample, which ends in a 1."""
+        self.columns, self.X, self.t, self.C, self.hard = columns, columns[:-1].T, t, C, math.isinf(C)
+        self.spread = np.maximum(columns.max(axis=1), -columns.min(axis=1))
+        self.penalty, self.plane = np.eye(len(columns)), np.zeros(len(columns))
         self.penalty[-1, -1] = 0
+        self.blocks = list(row_blocks(len(t), 8 * len(columns), 256))
         self.signs = np.array([1.0] if self.hard else [1.0, -1.0])
         start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
-        self.multipliers = np.full((len(self.signs), len(X)), start)
+        self.multipliers = np.full((len(self.signs), len(t)), start)
         self.slacks = np.full(self.multipliers.shape, 2.0)
 
     def solve(self) -> tuple[Array, float, Array]:
@@ -72,31 +77,29 @@ class _InteriorPoint:
         """α weights a point of each class's convex hull, and for a hard margin the two must not be the same."""
         if self.hard:
             alpha = self.multipliers[0]
-            apart = np.abs(self.columns.dot(alpha)) > tolerance * alpha.sum() * self.spread
+            apart = np.abs(self.columns.dot(alpha * self.t)) > tolerance * alpha.sum() * self.spread
             require(np.count_nonzero(apart), "X, t: no plane separates the classes, so give a finite C")
 
     def _step(self) -> tuple[float, Array]:
         """Returns the duality gap, as a share of the sum of α, and which multipliers fell faster than their slacks."""
-        columns, multipliers, slacks, signs = self.columns, self.multipliers, self.slacks, self.signs
-        ratios, products, relative = slacks / multipliers, slacks * multipliers, signs[:, None] / multipliers
-        weights = np.reciprocal(ratios[0] if self.hard else ratios[0] + ratios[1])
-        weighted = columns * weights
-        system = weighted.dot(columns.T) + self.penalty
-        shortfall = 1.0 - self.plane.dot(columns)
-        imbalance = columns.dot(multipliers[0]) - self.penalty.dot(self.plane)
+        columns, t, multipliers, slacks, signs = self.columns, self.t, self.multipliers, self.slacks, self.signs
+        weights, system = np.reciprocal(np.abs(signs).dot(slacks / multipliers)), self.penalty
+        for block in self.blocks:
+            system = system + (columns[:, block] * weights[block]).dot(columns[:, block].T)
+        errors = t - self.plane.dot(columns)
+        imbalance = columns.dot(t * multipliers[0]) - self.penalty.dot(self.plane)
 
         def newton(right: Array) -> tuple[Array, Array]:
             """The change in the plane, and the relative change in the multipliers."""
-            move = np.linalg.solve(system, weighted.dot(right) + imbalance)
-            return move, relative * (weights * (right - move.dot(columns)))
+            move = np.linalg.solve(system, columns.dot(weights * right) + imbalance)
+            return move, signs[:, None] * (t * weights * (right - move.dot(columns))) / multipliers
 
         # The first step aims at a gap of 0. How far it can go says how small a gap to aim at in earnest.
-        rise = newton(shortfall)[1]
-        fall, gap = rise + 1.0, np.vdot(slacks, multipliers)
-        length, curvature = 1 / max(-_least(rise), fall.item(fall.argmax()), 1.0), rise * fall
-        left = 1 - length - length**2 * np.vdot(products, curvature) / gap
-        aim = left**3 * gap / products.size / products + curvature
-        move, rise = newton(shortfall + signs.dot(aim * slacks))
+        rise, products, gap = newton(errors)[1], slacks * multipliers, np.vdot(slacks, multipliers)
+        length, aim = 1 / max(-_least(rise), 1 + rise.item(rise.argmax()), 1.0), rise * (rise + 1.0)
+        left = 1 - length - length**2 * np.vdot(products, aim) / gap
+        aim += np.divide(left**3 * gap / products.size, products, out=products)
+        move, rise = newton(errors + t * signs.dot(aim * slacks))
         growth = aim - rise - 1.0
         length = 0.99 / max(-_least(rise), -_least(growth), 0.99)
         self.plane += length * move
@@ -113,7 +116,7 @@ class _InteriorPoint:
         if len(free) > size and not degenerate:
             return None
         alpha = np.where(vanishing[0], 0.0, np.where(vanishing[-1], self.C, self.multipliers[0]))
-        plane, rows, basis = self.plane, self.columns[:, free].T, np.eye(min(len(free), size))
+        plane, rows, basis = self.plane, (self.columns[:, free] * self.t[free]).T, np.eye(min(len(free), size))
         if degenerate and len(free):
             basis, values, _ = np.linalg.svd(rows / self.spread.clip(1e-200), full_matrices=False)
             basis = basis[:, values > 1e-10 * values[0]]
@@ -121,7 +124,7 @@ class _InteriorPoint:
         system = np.zeros((size + len(basis.T),) * 2)
         system[:size, :size], system[size:, :size] = self.penalty if len(free) else np.eye(size), basis.T @ rows
         system[:size, size:] = -system[size:, :size].T
-        wanted = np.concatenate([self.columns @ alpha - self.penalty @ plane, (1 - rows @ plane) @ basis])
+        wanted = np.concatenate([self.columns @ (alpha * self.t) - self.penalty @ plane, (1 - rows @ plane) @ basis])
         try:
             solution = np.linalg.solve(system, wanted)
         except np.linalg.LinAlgError:

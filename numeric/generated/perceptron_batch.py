@@ -14,7 +14,7 @@ def perceptron_loss(Y: ArrayLike, a: ArrayLike) -> float:
     """The perceptron criterion, for rows from `augment`.
 
     Returns:
-        J = -∑_(n, aᵀ yₙ≤0) aᵀ yₙ
+        J = -∑_(n: aᵀ yₙ≤0) aᵀ yₙ
 
     Arguments:
         Y: yₙ, shape (N, q)
@@ -34,7 +34,7 @@ def perceptron_batch_step(Y: ArrayLike, a: ArrayLike, eta: ArrayLike) -> Array:
     """One batch update.
 
     Returns:
-        aₙext = a + η ∑_(n, aᵀ yₙ≤0) yₙ
+        aₙext = a + η ∑_(n: aᵀ yₙ≤0) yₙ
 
     Arguments:
         Y: yₙ, shape (N, q)

@@ -7,7 +7,7 @@ import numpy as np
 from .checks import Array, Numbers
 
 # Not a power of two, whose strides would all land on the same few cache lines.
-BLOCK_ENTRIES = 30_000
+BLOCK_ENTRIES = 100_000
 
 
 def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
@@ -34,11 +34,11 @@ def shifted_blocks(X: Array, shift: Numbers, least: int = 1) -> Iterator[tuple[s
 
 def in_blocks(function: Callable[..., Numbers], width: int, cut: int, *arguments: Numbers) -> Array:
     """`function(*arguments)`, with the first `cut` of them cut into blocks of rows. A row makes `width` entries."""
-    blocks = row_blocks(len(arguments[0]), width // 2)
+    blocks = row_blocks(len(arguments[0]), 2 * width)
     return np.concatenate([function(*(each[rows] for each in arguments[:cut]), *arguments[cut:]) for rows in blocks])
 
 
 def sum_in_blocks(function: Callable[..., Numbers], width: int, cut: int, *arguments: Numbers) -> Numbers:
     """As `in_blocks`, for a function that sums over the rows."""
-    blocks = row_blocks(len(arguments[0]), width // 2)
+    blocks = row_blocks(len(arguments[0]), 2 * width)
     return sum(function(*(each[rows] for each in arguments[:cut]), *arguments[cut:]) for rows in blocks)

@@ -59,7 +59,7 @@ def is_symmetric(A: Array) -> bool:
 
 def cholesky_factor(A: Array, problem: str) -> Array:
     """The lower triangle L with LLᵀ = A, for a symmetric A that is positive definite by more than rounding."""
-    require(is_symmetric(screened(A)), problem)
+    require(is_symmetric(A), problem)
     try:
         factor = np.linalg.cholesky(A)
     except np.linalg.LinAlgError:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from .blocks import BLOCK_ENTRIES, blocks_of, row_blocks, shifted_blocks
+from .blocks import blocks_of, row_blocks, shifted_blocks
 from .checks import Array, Numbers, require
 
 # A product of fewer rows than this spends its time adding up D×D results.
 LEAST_ROWS = 512
+# Centring this many entries costs less than finding out whether they need it.
+FEW_ENTRIES = 4000
 
 
 def _some_rows(rows: int) -> slice:
@@ -24,7 +26,7 @@ def column_means(X: Array) -> Numbers:
     if X.ndim > 2:
         return column_means(X.reshape(len(X), -1)).reshape(X.shape[1:])
     mean = _column_sums(X) / len(X)
-    if X.size <= BLOCK_ENTRIES // 8 or _is_offset(mean / 8, X[_some_rows(len(X))] - mean):
+    if X.size <= FEW_ENTRIES or _is_offset(mean / 8, X[_some_rows(len(X))] - mean):
         mean = mean + sum(_column_sums(X[block] - mean) for block in row_blocks(len(X), X.size // len(X))) / len(X)
     return mean
 
@@ -43,18 +45,18 @@ def rough_means(X: Array) -> Array:
 def centred_dot(x: Array, x_mean: Numbers, y: Array, y_mean: Numbers) -> Numbers:
     """Σ (x − x_mean)(y − y_mean), where those are the means."""
     sample = _some_rows(len(x))
-    if len(x) > BLOCK_ENTRIES and not (
+    if len(x) > 4 * FEW_ENTRIES and not (
         _is_offset(x_mean, x[sample] - x_mean) or _is_offset(y_mean, y[sample] - y_mean)
     ):
         return x @ y - len(x) * x_mean * y_mean
-    return sum((x[block] - x_mean) @ (y[block] - y_mean) for block in row_blocks(len(x), 2))
+    return sum((x[block] - x_mean) @ (y[block] - y_mean) for block in row_blocks(len(x), 6))
 
 
 def centred_moments(X: Array, Y: Array | None = None) -> tuple[Array, Array, Array]:
     """The mean of the rows of X, their scatter about it, and Σ (x − mean) yᵀ for each column y of Y."""
     rows, width = X.shape
     shift = rough_means(X)
-    if X.size > BLOCK_ENTRIES and not _is_offset(shift, X[_some_rows(rows)] - shift):
+    if X.size > 4 * FEW_ENTRIES and not _is_offset(shift, X[_some_rows(rows)] - shift):
         shift = np.zeros(width)
     for _ in range(2):
         scatter, total = np.zeros((width, width)), np.zeros(width)

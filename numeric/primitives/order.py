@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .blocks import row_blocks
 from .checks import Array, Numbers, require, screened
 
 
@@ -21,7 +22,9 @@ def _sorted(values: Array, weights: Numbers) -> tuple[Array, Array | None]:
 def _ranks(values: Array, queries: Numbers) -> tuple[Numbers, Numbers]:
     """How many of the sorted values are below each query, and how many are not above it."""
     below = values.searchsorted(queries, "left")
-    tied = len(values) and np.count_nonzero(values.take(below, mode="clip") == queries)
+    places, flat = np.ravel(below), np.ravel(queries)
+    blocks = row_blocks(len(flat), 8) if len(values) else ()
+    tied = any(np.count_nonzero(values.take(places[block], mode="clip") == flat[block]) for block in blocks)
     return below, values.searchsorted(queries, "right") if tied else below
 
 

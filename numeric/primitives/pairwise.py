@@ -1,8 +1,10 @@
 """Distances between every point and every centre, by matrix products, with guards where those lose digits.
 
-Each result has a row for each point and a column for each centre. It is stored column by column when there are few
-centres, since NumPy is slow along short rows.
+Each result has a row for each point and a column for each centre. It is stored column by column when the centres are
+the fewer, since NumPy is slow along short rows.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -28,15 +30,17 @@ def squared_distances(X: Array, centres: Array, weights: Array | None = None) ->
     scale = np.ones((1, width)) if weights is None else weights.reshape(-1, width)
     if X.size * count <= DIRECT_ENTRIES:
         return np.asarray(scale[:, None] @ np.square(_differences(X, centres)))[:, 0].T
+    if weights is None and count > rows:
+        return squared_distances(centres, X).T
     origin = rough_means(centres)
     C = centres - origin
     linear, constant = -2 * scale * C, (scale * C * C).sum(axis=1)[:, None]
     floor = constant / TOLERATED_LOSS if scale.min() >= 0 else np.full_like(constant, np.inf)
-    result = np.empty((count, rows)) if count <= 64 else np.empty((rows, count)).T
+    result = np.empty((count, rows))
     for block, Z in shifted_blocks(X, origin):
         part = result[:, block]
         np.matmul(linear, Z.T, out=part)
-        part += scale @ np.square(Z).T
+        part += np.einsum("ij,ij->i", Z, Z) if weights is None else scale @ np.square(Z).T
         part += constant
         doubtful = part < floor
         if doubtful.any():
@@ -45,7 +49,7 @@ def squared_distances(X: Array, centres: Array, weights: Array | None = None) ->
 
 
 def _recompute(distances: Array, doubtful: Array, X: Array, centres: Array, scale: Array) -> None:
-    which, points = np.nonzero(doubtful)
+    which, points = np.divmod(np.flatnonzero(doubtful), len(X))
     for block in row_blocks(len(points), X.shape[1]):
         k, n = which[block], points[block]
         Z = X[n] - centres[k]
@@ -60,23 +64,41 @@ def nearest_centres(X: Array, centres: Array) -> Array:
     origin = rough_means(centres)
     C = centres - origin
     lengths = np.einsum("ij,ij->i", C, C)
-    constant = (lengths / 2 + C @ origin)[:, None]
-    reach = (np.abs(C) @ np.abs(origin)).max() + lengths.max()
-    tally = np.stack([np.arange(count), np.ones(count)])
-    nearest = np.empty(rows, np.intp)
-    for block in row_blocks(rows, max(count // 2, width // 4), 16):
-        scores = C @ X[block].T
-        scores -= constant
-        best = screened(scores.max(axis=0))
-        screened(scores[0])
-        slack = 1e-15 * (width + 8) * (reach + np.abs(best))
-        nearest[block], rivals = tally @ np.greater_equal(scores, best - slack, out=scores)
-        if rivals.max() > 1:
-            doubtful = block.start + np.flatnonzero(rivals > 1)
-            for part in row_blocks(len(doubtful), centres.size):
-                Z = X[doubtful[part], None] - centres
-                nearest[doubtful[part]] = np.einsum("ijk,ijk->ij", Z, Z).argmin(axis=1)
+    constant, reach = lengths / 2 + C @ origin, (np.abs(C) @ np.abs(origin)).max() + lengths.max()
+    nearest, choose = np.empty(rows, np.intp), _best_of_few if count <= 32 else _best_of_many
+
+    def slack(best: Array) -> Array:
+        return np.asarray(1e-15 * (width + 8) * (reach + np.abs(best)))
+
+    for block in row_blocks(rows, max(count, width // 4), min(max(width, 16), 64)):
+        nearest[block], unsure = choose(X[block], C, constant, slack)
+        doubtful = block.start + np.flatnonzero(unsure)
+        for part in row_blocks(len(doubtful), centres.size):
+            Z = X[doubtful[part], None] - centres
+            nearest[doubtful[part]] = np.einsum("ijk,ijk->ij", Z, Z).argmin(axis=1)
     return nearest
+
+
+def _best_of_few(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
+    """For each point, the centre with the best score, and whether another is within the slack of it."""
+    scores = C @ X.T
+    scores -= constant[:, None]
+    screened(scores[0])
+    best = screened(scores.max(axis=0))
+    position, rivals = np.vander(np.arange(float(len(C))), 2).T @ np.greater_equal(
+        scores, best - slack(best), out=scores
+    )
+    return position, rivals > 1
+
+
+def _best_of_many(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
+    scores = X @ C.T
+    scores -= constant
+    places = np.arange(len(X)), scores.argmax(axis=1)
+    screened(scores[:, 0])
+    best = screened(scores[places])
+    scores[places] = -np.inf
+    return places[1], scores.max(axis=1) >= best - slack(best)
 
 
 def whitened_distances(X: Array, centres: Array, factors: Array) -> Array:
@@ -108,13 +130,13 @@ def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array
     result = np.zeros((count, len(X)))
     blocks = list(row_blocks(len(X), max(len(bands[0]), width), 16))
     rows = len(X[blocks[0]])
-    shifted, scratch = np.ones((width + 1, rows)), np.empty((len(bands[0]), rows))
+    shifted, scratch = np.ones((rows, width + 1)), np.empty(len(bands[0]) * rows)
     for block in blocks:
-        Z = shifted[:, : len(X[block])]
-        np.subtract(X[block].T, origin[:, None], out=Z[1:])
+        Z = shifted[: len(X[block])]
+        np.subtract(X[block], origin, out=Z[:, 1:])
         for band in bands:
-            white = np.matmul(band, Z[: band.shape[1]], out=scratch[: len(band), : Z.shape[1]])
-            white = white.reshape(count, -1, Z.shape[1])
+            white = scratch[: len(band) * len(Z)].reshape(count, -1, len(Z))
+            np.matmul(band, Z[:, : band.shape[1]].T, out=white.reshape(-1, len(Z)))
             result[:, block] += np.einsum("kjn,kjn->kn", white, white)
     return result.T
 
@@ -123,14 +145,20 @@ def gaussian_sums(X: Array, centres: Array, rate: Numbers, shift: Numbers, weigh
     """Σ w exp(rate ‖x − c‖² + shift) over the centres, for each point."""
     weights = np.broadcast_to(weights, len(centres)).astype(np.float64)
     origin = rough_means(centres)
-    C, Z = centres - origin, X - origin
-    lengths = screened(rate * np.einsum("ij,ij->i", C, C))
-    left = np.column_stack([Z, np.ones(len(Z)), screened(rate * np.einsum("ij,ij->i", Z, Z))])
-    right = np.vstack([-2 * rate * C.T, lengths + shift, np.ones(len(C))])
+    # One product gives the exponents: a point is (−2 rate x, 1, rate ‖x‖²), and a centre (c, rate ‖c‖² + shift, 1).
+    right = np.ones((X.shape[1] + 2, len(centres)))
+    C = np.subtract(centres.T, origin[:, None], out=right[:-2])
+    lengths = screened(rate * np.einsum("ij,ij->j", C, C))
+    right[-2] = lengths + shift
     # The error of an expanded exponent is in proportion to the largest of its three parts.
     expanded = np.abs(lengths).max() <= 4 * TOLERATED_LOSS
     sums = np.empty(len(X))
-    for block in row_blocks(len(X), len(C) // 2, 16):
-        exponents = left[block] @ right if expanded else rate * squared_distances(X[block], centres) + shift
+    for block in row_blocks(len(X), 2 * len(centres), 24):
+        Z = screened(X[block] - origin)
+        if expanded:
+            exponents = np.column_stack([-2 * rate * Z, np.ones(len(Z)), rate * np.einsum("ij,ij->i", Z, Z)]) @ right
+        else:
+            exponents = rate * squared_distances(X[block], centres) + shift
         sums[block] = np.exp(exponents, out=exponents) @ weights
+        del exponents
     return sums

@@ -28,7 +28,8 @@ def log_product(values: Array, problem: str) -> Numbers:
 
 def powers_from_zero(x: Numbers, count: int) -> Array:
     """x⁰ to the power count − 1, along a new last axis."""
-    powers = np.ones((count, *np.shape(x)))
+    powers = np.empty((count, *np.shape(x)))
+    powers[:1] = 1
     for k in range(1, count):
         np.multiply(powers[k - 1], x, out=powers[k, ...])
     return np.moveaxis(powers, 0, -1)

@@ -184,7 +184,7 @@ class Emitter:
         return Laid(call("np.take", code, places, word(f"axis={k}")), own[:k] + new + own[k + 1 :])
 
     def _in_blocks(self, value: Value) -> Laid | None:
-        """The value computed a few rows at a time, if it is reached through a wide array or several like the data."""
+        """The value computed a few rows at a time, if it is reached through an array as large as the data."""
         summed = value.cores[0] if value.op in ("pair", "np.sum") else ()
         for axis in (each for each in value.axes + summed if each.guess >= ir.MANY):
             known: dict[Value, bool] = {}
@@ -192,7 +192,7 @@ class Emitter:
                 _is_inside(operand, axis, known)
             inside = [each for each in known if known[each]]
             larger = [each for each in inside if ir.entries(each.axes) > max(ir.entries(value.axes), ir.MANY * ir.FEW)]
-            if len(larger) > 2 or any(map(_grows_wide, larger)):
+            if larger:
                 return self._block(value, axis, [value, *inside], max(larger, key=lambda each: ir.entries(each.axes)))
         return None
 
@@ -236,10 +236,6 @@ def _is_inside(value: Value, axis: Axis, known: dict[Value, bool]) -> bool:
         below = [_is_inside(operand, axis, known) for operand in rows]
         known[value] = any(below) or (bool(rows) and ir.entries(value.axes) >= ir.MANY * ir.SOME)
     return known[value]
-
-
-def _grows_wide(value: Value) -> bool:
-    return ir.is_wide(value) and all(ir.entries(each.axes) < ir.entries(value.axes) for each in value.operands)
 
 
 def _identity_size(factor: Value) -> Value | None:

@@ -16,13 +16,13 @@ class Product:
 
     @staticmethod
     def of(value: Value, through_names: bool = False) -> Product:
-        """Opens inner products. A named one stays whole, unless it is too wide to be worth computing."""
+        """Opens inner products. A named one stays whole, unless it is far larger than what it is made of."""
         factors: list[Value] = []
         summed: list[Axis] = []
 
         def gather(part: Value, sums: bool) -> None:
             own = part.cores[0] if part.op == "product" else ()
-            shut = part is not value and part.name and not (through_names or ir.is_wide(part))
+            shut = part is not value and part.name and not (through_names or ir.is_wide(part) or _is_thin(part))
             if part.op == "product" and not shut and (not own or (sums and not any(a in summed for a in own))):
                 summed.extend(own)
                 for operand in part.operands:
@@ -49,6 +49,13 @@ class Product:
     @property
     def value(self) -> Value:
         return ir.product(self.factors, self.summed)
+
+
+def _is_thin(value: Value) -> bool:
+    """A diagonal matrix or an outer product."""
+    if value.op != "product" or value.cores[0]:
+        return False
+    return all(len(each.axes) < len(value.axes) or ir.delta_axes(each) or _is_thin(each) for each in value.operands)
 
 
 def without(factors: Iterable[Value], *taken: Value) -> list[Value]:

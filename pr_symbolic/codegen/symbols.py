@@ -92,6 +92,7 @@ def standalone(export: Export) -> Export:
     )
     free = unknowns([node for _, node in export.outputs], givens)
     letters = [index for _, symbol in export.arguments for index in symbol.indices if isinstance(index, t.Symbol)]
+    letters = [index for index in letters if givens.domain(index.key) != "size"]
     labels = dict.fromkeys(i for i in letters if i.key in free and i not in export.axes and i.key not in taken)
     numbers = {label: number(k) for k, label in enumerate(labels, 1)}
 

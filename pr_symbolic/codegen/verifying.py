@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from .symbols import is_member
 _WANTED, _MOST = 4, 12
 _TOLERANCE = 1e-8
 _NUDGES = 12
+_LOOPS = ("in_blocks", "sum_in_blocks")
 
 
 class Mismatch(t.PrSymbolicError):
@@ -129,14 +131,13 @@ class _Verification:
         )
 
     def _results(self, arguments: list[NDArray[Any]], example: Example) -> list[NDArray[Any]]:
-        solver = self.namespace.get("eigenpairs")
-        if solver:
-            self.namespace["eigenpairs"] = self._solver(solver, example)
+        real = {name: self.namespace[name] for name in self.namespace.keys() & {"eigenpairs", *_LOOPS}}
+        for name, function in real.items():
+            self.namespace[name] = partial(_row_by_row, function) if name in _LOOPS else self._solver(function, example)
         try:
             results = self.namespace[self.export.name](*arguments)
         finally:
-            if solver:
-                self.namespace["eigenpairs"] = solver
+            self.namespace.update(real)
         found = []
         for result, (_, node) in zip(results if len(self.nodes) > 1 else [results], self.export.outputs, strict=True):
             # The kernel's indices start at 1.
@@ -161,6 +162,11 @@ class _Verification:
             raise Mismatch(f"the code for {self.export.name} does not solve the eigenproblem of its formula")
 
         return checked
+
+
+def _row_by_row(loop: Callable[..., Any], function: Callable[..., Any], width: int, *arguments: Any) -> Any:
+    """An example would fit in one block, which would leave the cutting untried."""
+    return loop(function, width << 32, *arguments)
 
 
 def _whole(index: t.Node) -> int:

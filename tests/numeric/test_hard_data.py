@@ -11,7 +11,7 @@ import numeric
 
 rng = np.random.default_rng(2)
 # The larger takes the paths that work in blocks.
-rows = pytest.mark.parametrize("rows", [60, 40_001])
+rows = pytest.mark.parametrize("rows", [60, 140_001])
 
 
 def close(found, expected, tolerance=1e-11):
