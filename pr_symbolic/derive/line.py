@@ -275,6 +275,8 @@ class Line:
         if node == ONE:
             return self
         divided = sides.multiply(self.relation, self.notebook.facts, Div(ONE, node))
+        if isinstance(node, Div) and node.numerator == ONE:
+            reason = reason or f"Multiply both sides by {maths(node.denominator)}."
         reason = reason or ("Change the sign." if node == Neg(ONE) else f"Divide both sides by {maths(node)}.")
         return self.follows(divided, reason, using=using, name="divide")
 

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import permutations
 
 from ... import tree as t
 from ...tree import build
-from ..line import Line
-from ..rules.differentiate import differentiate
-from ..rules.neaten import neaten
+from ..rules.facts import Facts
 from ..rules.simplify import simplify
-from ..rules.terms import Term, terms_in, total
-from ..rules.tidy import collect
+from ..rules.terms import Term, total
 from ..wording import listed, maths
-from .domain import is_affine
-from .lagrangian import Constraint
-from .problem import Problem, Unknown, zero
+from .convexity import Convexity, extremum, signed
+from .points import Point
+from .problem import Unknown
 
 _LARGEST_DETERMINANT = 4
 
@@ -35,308 +32,135 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """It is of this kind provided the `conditions` on the data hold. `what` names a point of the opposite kind."""
+    """It is of this kind provided the `conditions` hold. `what` names a point of the opposite kind."""
 
     kind: Kind
     conditions: tuple[t.Node, ...] = ()
     what: str = ""
 
 
-@dataclass(frozen=True)
-class Point:
-    """`at` puts the point into a formula. `inside` says that it lies in the domain, and `fixed` gives the multipliers.
-
-    An unknown is `separable` if the others were found without it, and its equation has this one root.
-    """
-
-    at: Callable[[t.Node], t.Node]
-    lines: Sequence[Line]
-    inside: Sequence[Line]
-    fixed: Sequence[Line]
-    separable: Sequence[Unknown]
-
-
-def extremum(sign: int) -> str:
-    return "minimum" if sign > 0 else "maximum"
-
-
-def bending(sign: int) -> str:
-    return "convex" if sign > 0 else "concave"
-
-
-@dataclass
 class Curvature:
-    """The second-order tests of one function, which is the Lagrangian if there are constraints."""
+    """The second-order tests. Only on a `smooth` problem, with a convex domain and no kink, is an optimum global."""
 
-    problem: Problem
-    function: Line
-    sign: int
-    convex_domain: bool
-    constraints: Sequence[Constraint] = ()
-    _forms: dict[tuple[Unknown, ...], tuple[t.Node, t.Node, list[Line]]] = field(default_factory=dict)
+    def __init__(self, convexity: Convexity, point: Point, sign: int, smooth: bool) -> None:
+        self.convexity, self.point, self.sign, self.smooth = convexity, point, sign, smooth
+        self.problem, self.d, self.wanted = convexity.problem, convexity.problem.notebook, extremum(sign)
+        self.multipliers = [each.multiplier for each in convexity.constraints]
 
-    def classify(self, point: Point) -> Finding:
+    def classify(self) -> Finding:
         unknowns = self.problem.unknowns
-        if self.convex_domain and (found := self._global(unknowns, point)):
+        if self.smooth and (found := self._global(unknowns)):
             return found
-        if self.bends(unknowns, -self.sign, point.fixed):
+        if self._bends(unknowns, -self.sign):
             return Finding(Kind.OPPOSITE, what=f"a {extremum(-self.sign)}")
-        if all(each.node.is_scalar and not each.indices for each in self._everything):
+        if all(each.node.is_scalar and not each.indices for each in (*unknowns, *self.multipliers)):
             with suppress(t.Unsupported):
-                return self._minors(unknowns, point)
-        if not self.constraints:
-            for unknown in unknowns if unknowns[1:] else ():
-                if self.bends([unknown], -self.sign, ()):
-                    return Finding(Kind.OPPOSITE, what="a saddle point")
-            _, second, _ = self._second(tuple(unknowns))
-            if not second.is_scalar and not self.problem.moves(second) and self.convex_domain:
-                needed = _signed(second, self.sign, strict=True)
-                self._show(unknowns)
-                self.problem.notebook.note(f"So it is the {extremum(self.sign)} exactly when {maths(needed)}.")
+                return self._minors(unknowns)
+        if self.multipliers:
+            return Finding(Kind.STATIONARY)
+        if unknowns[1:] and any(self._bends([each], -self.sign) for each in unknowns):
+            return Finding(Kind.OPPOSITE, what="a saddle point")
+        with suppress(t.Unsupported):
+            second = self.convexity.second(unknowns)
+            if self.smooth and not (isinstance(second.name, t.At) or self.problem.moves(second.value)):
+                self.convexity.show(second)
+                needed = signed(second.value, self.sign, strict=True)
+                self.d.note(f"So it is the {self.wanted} exactly when {maths(needed)}.")
                 return Finding(Kind.GLOBAL, (needed,))
         return Finding(Kind.STATIONARY)
 
-    @property
-    def _everything(self) -> list[Unknown]:
-        return [*self.problem.unknowns, *(each.multiplier for each in self.constraints)]
+    def _bends(self, block: Sequence[Unknown], sign: int) -> bool:
+        """A multiplier matters only if its constraint is curved."""
+        curved = (each.multiplier for each in self.convexity.constraints if not each.is_linear(self.problem))
+        return self.convexity.shows(block, sign, [self.point.write(self.point.values[each]) for each in curved])
 
-    @property
-    def _name(self) -> str:
-        left = self.function.left
-        return maths(left.function if isinstance(left, t.Apply) else left)
-
-    def _global(self, block: list[Unknown], point: Point) -> Finding | None:
-        """The optimum over these unknowns for any values of the rest, all at once or one after another."""
-        d, mark = self.problem.notebook, len(self.problem.notebook.items)
-        separable = [each for each in block if each in point.separable]
-        if self._log_determinant(block) or (not self._is_hard(block) and self.bends(block, self.sign, point.fixed)):
+    def _global(self, block: list[Unknown]) -> Finding | None:
+        """The optimum over these unknowns for any values of the rest: all at once, or one after another."""
+        mark, separable = len(self.d.items), [each for each in block if self.point.is_separable(each)]
+        spreads = [each for each in separable if self._is_spread(each)]
+        if not (spreads and block[1:]) and self._bends(block, self.sign):
             return Finding(Kind.GLOBAL)
-        for last in separable:
+        for last in dict.fromkeys([*spreads, *separable]):
             rest = [each for each in block if each != last]
-            first = self._global(rest, point) if rest else Finding(Kind.GLOBAL)
-            if first is not None and (second := self._alone(last, point, bool(rest))) is not None:
+            first = self._global(rest) if rest else Finding(Kind.GLOBAL)
+            if first is not None and (second := self._alone(last, after_others=bool(rest))) is not None:
                 return Finding(Kind.GLOBAL, first.conditions + second.conditions)
-            del d.items[mark:]
+            del self.d.items[mark:]
         return None
 
-    def _is_hard(self, block: list[Unknown]) -> bool:
-        """A spread and a location are not convex together, and trying costs more than the rest of the problem."""
-        parts = list(self.function.right.walk())
-        below = [part.denominator for part in parts if isinstance(part, t.Div)]
-        below += [part.base for part in parts if isinstance(part, t.Pow) and isinstance(part.exponent, t.Neg)]
-        divides = any(each.symbol.key in part.free for each in block for part in below)
-        return len(block) > 1 and divides and any(isinstance(p, t.Call) and p.name == "log" for p in parts)
-
-    def _alone(self, unknown: Unknown, point: Point, after_others: bool) -> Finding | None:
-        if after_others and (self._log_determinant([unknown]) or self.bends([unknown], self.sign, point.fixed)):
-            return Finding(Kind.GLOBAL)
-        if not unknown.node.is_scalar or (unknown.indices and not self._is_diagonal(unknown)):
-            return None
-        found = self._minors([unknown], point, alone=True)
-        if found.kind != Kind.LOCAL:
-            return None
-        self.problem.notebook.note(
-            f"No other value of {maths(unknown.node)} is stationary, so this is the {extremum(self.sign)}."
+    def _is_spread(self, unknown: Unknown) -> bool:
+        """Under a logarithm, as a variance is. With a location it is not convex, so that is not worth trying."""
+        logs = (
+            part for part in self.convexity.function.right.walk() if isinstance(part, t.Call) and part.name == "log"
         )
+        value = self.point.solution[unknown].value
+        return any(unknown.symbol.key in log.free for log in logs) and self.problem.moves(value)
+
+    def _alone(self, unknown: Unknown, after_others: bool) -> Finding | None:
+        if after_others and self._bends([unknown], self.sign):
+            return Finding(Kind.GLOBAL)
+        if not unknown.node.is_scalar or not self.convexity.is_diagonal(unknown):
+            return None
+        if (found := self._minors([unknown], alone=True)).kind != Kind.LOCAL:
+            return None
+        self.d.note(f"No other value of {maths(unknown.node)} is stationary, so none is better.")
         return replace(found, kind=Kind.GLOBAL)
 
-    # Convexity.
-
-    def bends(self, block: Sequence[Unknown], sign: int, using: Sequence[Line]) -> bool:
-        """Shows that the function is convex (1) or concave (-1) in these unknowns, if the kernel can prove it."""
-        d = self.problem.notebook
-        try:
-            _, second, along = self._second(tuple(block))
-        except t.Unsupported:
-            return False
-        using = [line for line in using if line.left.free.keys() & second.free.keys()] + along
-        claim = _signed(second, sign, strict=False)
-        if not d.proves(claim, using):
-            return self._bends_along_constraints(block, sign)
-        if not along and len(block) == 1 and d.proves(strict := _signed(second, sign, strict=True), using):
-            claim = strict
-        self._show(block)
-        where = f" in {listed(each.node for each in block)}" if len(self._everything) > len(block) else ""
-        ending = "" if len(block) < len(self.problem.unknowns) else f", and a stationary point is its {extremum(sign)}"
-        d.deduce(claim, f"So {self._name} is {bending(sign)}{where}{ending}.", using=using, name="curvature")
-        return True
-
-    def _bends_along_constraints(self, block: Sequence[Unknown], sign: int) -> bool:
-        """Only the directions that keep to linear constraints matter."""
-        problem, d = self.problem, self.problem.notebook
-        equations = [each for each in self.constraints if each.is_equation and is_affine(problem, each.slack)]
-        if not equations or len(block) < len(problem.unknowns):
-            return False
-        left, second, along, steps = self._directional(block)
-        for each in equations:
-            moved = t.substitute_family
-            ahead, still = each.slack, each.slack
-            for unknown, step in zip(block, steps, strict=True):
-                ahead = moved(ahead, unknown.symbol, step)
-                still = unknown.put(still, t.ZERO, problem.facts) if unknown.node.is_scalar else still
-            if problem.moves(still):
-                return False
-            tangent = zero(simplify(build.sub(ahead, still), problem.facts))
-            along.append(Line(d, tangent, contingent=True, every=each.premise.every))
-        if not d.proves(claim := _signed(second, sign, strict=False), along):
-            return False
-        d.deduce(t.Relation("=", left, second), "Differentiate twice along any direction.", name="differentiate")
-        why = f"The constraints allow only {listed(line.statement for line in along)}, and there {self._name} is"
-        d.deduce(claim, f"{why} {bending(sign)}. So the point is a {extremum(sign)}.", using=along, name="curvature")
-        return True
-
-    def _show(self, block: Sequence[Unknown]) -> Line:
-        left, second, _ = self._second(tuple(block))
-        why = "Differentiate twice along any direction." if isinstance(left, t.At) else "Differentiate again."
-        line = self.problem.notebook.deduce(t.Relation("=", left, second), why, name="differentiate")
-        return replace(line, chain=True)
-
-    def _second(self, block: tuple[Unknown, ...]) -> tuple[t.Node, t.Node, list[Line]]:
-        """The second derivative or the Hessian, or else that along a direction: its name, value and premises."""
-        if block not in self._forms:
-            node = block[0].node
-            if len(block) == 1 and node.shape.columns == t.ONE and self._is_diagonal(block[0]):
-                with suppress(t.Unsupported):
-                    style = "" if node.is_scalar else "nabla"
-                    name = t.Derivative(t.Derivative(self._head, node, style=style), node, style=style)
-                    self._forms[block] = name, neaten(self._partial(node, node), self.problem.facts), []
-        if block not in self._forms:
-            self._forms[block] = self._directional(block)[:3]
-        return self._forms[block]
-
-    @property
-    def _head(self) -> t.Node:
-        left = self.function.left
-        general = isinstance(left, t.Apply) and all(isinstance(each, t.Symbol) for each in left.arguments)
-        return left.function if general and isinstance(left, t.Apply) else left
-
-    def _partial(self, *variables: t.Node) -> t.Node:
-        value = self.function.right
-        for place, variable in enumerate(variables):
-            value = differentiate(
-                neaten(value, self.problem.facts) if place else value, self.problem.facts, variable
-            ).value
-        return value
-
-    def _is_diagonal(self, unknown: Unknown) -> bool:
-        """The derivative by one member of a family holds no other member."""
-        parts = self.problem.written_out(self._partial(unknown.node)).walk() if unknown.indices else ()
-        return all(p == unknown.symbol for p in parts if isinstance(p, t.Symbol) and p.key == unknown.symbol.key)
-
-    def _directional(self, block: Sequence[Unknown]) -> tuple[t.Node, t.Node, list[Line], list[t.Symbol]]:
-        problem, facts = self.problem, self.problem.facts
-        time, value, steps, along = problem.letter("t", "s", r"\tau"), problem.written_out(self.function.right), [], []
-        name = self.function.left if isinstance(self.function.left, t.Apply) else value
-        for symbol in (each.symbol for each in block):
-            letters = "UVZYGH" if t.ONE not in symbol.shape else "uvzhgq"
-            steps.append(step := problem.letter(*letters, shape=symbol.shape, indices=Unknown(symbol).indices))
-            ahead = build.add(symbol, build.mul(time, step))
-            name, value = (t.substitute_family(each, symbol, ahead) for each in (name, value))
-            if facts.is_symmetric(symbol):
-                along.append(Line(problem.notebook, t.Relation("=", step, t.Transpose(step)), contingent=True))
-        for _ in range(2):
-            name, value = t.Derivative(name, time, style="d-operator"), differentiate(value, facts, time).value
-        return t.At(name, time, t.ZERO), collect(_at_zero(value, time), facts), along, steps
-
-    def _log_determinant(self, block: Sequence[Unknown]) -> bool:
-        """c ln|P| plus what is linear in P, where P is the unknown or its inverse."""
-        d, facts, matrix = self.problem.notebook, self.problem.facts, block[0].symbol
-        if block[1:] or not facts.is_symmetric(matrix) or not d.proves(zero(matrix, "succ")):
-            return False
-        for variable, reciprocal in ((matrix, build.inverse(matrix)), (build.inverse(matrix), matrix)):
-            slope = differentiate(self.function.right, facts, variable).value
-            moving = [term for term in terms_in(slope) if facts.depends(term.node, matrix)]
-            weight = collect(total(term.scale for term in moving), facts)
-            if not moving or facts.depends(weight, matrix) or any(term.chain != (reciprocal,) for term in moving):
-                continue
-            if not d.proves(claim := _signed(weight, -self.sign, strict=False)):
-                continue
-            line = self.function.differentiate(variable) if variable != block[0].node else None
-            size = maths(t.Call("log", (t.Call("det", (variable,), style="bars"),), style="ln"))
-            d.deduce(
-                claim,
-                f"By {line or 'its gradient'}, {self._name} is linear in {maths(variable)} but for a multiple of {size},"
-                f" which is concave. The multiple has this sign, so {self._name} is {bending(self.sign)} in"
-                f" {maths(variable)}, and a stationary point is its {extremum(self.sign)}.",
-                name="curvature",
-            )
-            return True
-        return False
-
-    # The test at the point itself.
-
-    def _minors(self, block: Sequence[Unknown], point: Point, alone: bool = False) -> Finding:
+    def _minors(self, block: Sequence[Unknown], alone: bool = False) -> Finding:
         """The signs of the leading minors of the Hessian, which is bordered by the gradients of the constraints."""
-        d, facts = self.problem.notebook, self.problem.facts
-        border = [] if alone else [each.multiplier.node for each in self.constraints]
-        variables = [*border, *(each.node for each in block)]
+        d, point, border = self.d, self.point, [] if alone else self.multipliers
+        variables = [each.node for each in (*border, *block)]
         if len(variables) > _LARGEST_DETERMINANT or len(block) <= len(border):
             raise t.Unsupported("there are too many minors")
-        entries = [[simplify(point.at(self._partial(a, b)), facts) for b in variables] for a in variables]
-        minors = [_determinant(entries, size, self.problem) for size in range(2 * len(border) + 1, len(variables) + 1)]
+        values = {block[0]: point.solution[block[0]]} if alone and not self.multipliers else point.values
+        inside = point.premises(values)
+        seconds = [[self.convexity.partial(a, b) for b in variables] for a in variables]
+        entries = [[point.at(second, values) for second in row] for row in seconds]
+        sizes = range(2 * len(border) + 1, len(variables) + 1)
+        minors = [_determinant(entries, size, self.problem.facts) for size in sizes]
 
-        def wanted(sign: int) -> list[t.Node]:
-            signs = ((-1) ** len(border) if sign > 0 else (-1) ** (len(border) + 1 + k) for k in range(len(minors)))
-            return [_signed(minor, each, strict=True) for minor, each in zip(minors, signs, strict=True)]
+        def pattern(sign: int) -> list[t.Relation]:
+            signs = ((-1) ** (len(border) + (place + 1) * (sign < 0)) for place in range(len(minors)))
+            return [signed(minor, each, strict=True) for minor, each in zip(minors, signs, strict=True)]
 
         def show(claims: Sequence[t.Node], conclusion: str) -> None:
-            names = [t.Derivative(t.Derivative(self._head, a), b) for a in variables for b in variables]
-            values = [entry for row in entries for entry in row]
-            sides = (t.Matrix(tuple(each), len(variables)) if each[1:] else each[0] for each in (names, values))
+            names = [t.Derivative(t.Derivative(self.convexity.head, a), b) for a in variables for b in variables]
+            tables = (names, [entry for row in entries for entry in row])
+            sides = (t.Matrix(tuple(each), len(variables)) if each[1:] else each[0] for each in tables)
             noun = "bordered Hessian" if border else "Hessian" if variables[1:] else "second derivative"
-            d.deduce(t.Relation("=", *sides), f"At this point the {noun} is", using=point.lines, name="differentiate")
-            lead = "Its leading minors have these signs, so" if variables[1:] else "So"
+            using = [point.write(draft) for draft in values.values()]
+            d.deduce(t.Relation("=", *sides), f"Take the {noun} at this point.", using=using, name="differentiate")
+            lead = "By the signs of its leading minors," if variables[1:] else "So"
             if claims:
-                d.deduce(build.conjunction(*claims), f"{lead} {conclusion}.", using=point.inside, name="curvature")
+                d.deduce(build.conjunction(*claims), f"{lead} {conclusion}.", using=inside, name="curvature")
 
-        def proved(claims: Sequence[t.Node]) -> bool:
-            return all(d.proves(claim, point.inside) for claim in claims)
-
-        if proved(claims := wanted(self.sign)):
-            show(claims, f"it is a local {extremum(self.sign)}")
+        wanted, opposite = pattern(self.sign), pattern(-self.sign)
+        if not (needed := tuple(claim for claim in wanted if not d.proves(claim, inside))):
+            show(wanted, f"it is a local {self.wanted}")
             return Finding(Kind.LOCAL)
-        if proved(opposite := wanted(-self.sign)):
-            show(opposite, f"it is a local {extremum(-self.sign)}")
-            return Finding(Kind.OPPOSITE, what=f"a local {extremum(-self.sign)}")
-        for claim in claims:
-            if proved([denial := _reversed(claim)]):
-                show([denial], f"it is not a {extremum(self.sign)}")
-                saddle = any(proved([_reversed(each)]) for each in opposite)
-                return Finding(Kind.OPPOSITE, what="a saddle point" if saddle else "of another kind")
+        if all(d.proves(claim, inside) for claim in opposite):
+            show(opposite, f"it is {(what := f'a local {extremum(-self.sign)}')}")
+            return Finding(Kind.OPPOSITE, what=what)
+        if denials := [denial for denial in map(_reversed, needed) if d.proves(denial, inside)]:
+            show(denials, f"it is not a {self.wanted}")
+            saddle = any(d.proves(_reversed(claim), inside) for claim in opposite)
+            return Finding(Kind.OPPOSITE, what="a saddle point" if saddle else "of another kind")
         if t.ZERO in minors:
             return Finding(Kind.STATIONARY)
         show((), "")
-        needed = tuple(claim for claim in claims if not proved([claim]))
-        d.note(f"So it is a local {extremum(self.sign)} if {listed(needed)}.")
-        constant = not any(self.problem.moves(self._partial(a, b)) for a in variables for b in variables)
-        return Finding(Kind.GLOBAL if constant and self.convex_domain and not alone else Kind.LOCAL, needed)
+        d.note(f"So it is a local {self.wanted} if {listed(needed)}.")
+        quadratic = not any(self.problem.moves(second) for row in seconds for second in row)
+        return Finding(Kind.GLOBAL if quadratic and self.smooth and not alone else Kind.LOCAL, needed)
 
 
-def _signed(node: t.Node, sign: int, strict: bool) -> t.Relation:
-    if node.is_scalar:
-        return zero(node, (">" if strict else ">=") if sign > 0 else ("<" if strict else "<="))
-    positive = node if sign > 0 else total(-term for term in terms_in(node))
-    return zero(positive, "succ" if strict else "succeq")
+def _reversed(claim: t.Relation) -> t.Relation:
+    return claim.replace(operator="<" if claim.operator == ">" else ">")
 
 
-def _reversed(claim: t.Node) -> t.Node:
-    return claim.replace(operator="<" if getattr(claim, "operator", "") == ">" else ">")
-
-
-def _at_zero(node: t.Node, time: t.Symbol) -> t.Node:
-    """Without the terms `t v` that were added to the unknowns."""
-    if time.key not in node.free:
-        return node
-    if isinstance(node, t.Add):
-        kept = (term for term in terms_in(node) if all(base != time for base, _ in term.scalars))
-        return build.add(*(_at_zero(term.node, time) for term in kept))
-    return t.ZERO if node == time else node.map(lambda child: _at_zero(child, time))
-
-
-def _determinant(entries: list[list[t.Node]], size: int, problem: Problem) -> t.Node:
+def _determinant(entries: list[list[t.Node]], size: int, facts: Facts) -> t.Node:
     def terms() -> Iterator[Term]:
         for order in permutations(range(size)):
             swaps = sum(a > b for k, a in enumerate(order) for b in order[k + 1 :])
             yield Term.of(build.mul(build.number((-1) ** swaps), *(entries[k][j] for k, j in enumerate(order))))
 
-    return simplify(total(terms()), problem.facts)
+    return simplify(total(terms()), facts)

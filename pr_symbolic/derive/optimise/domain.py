@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ... import tree as t
 from ...tree import build
@@ -37,7 +37,7 @@ def assume_domain(problem: Problem) -> list[t.Node]:
             _assume_positive(problem, symbol, "As its determinant is that of a covariance or a precision")
     needed = list(_definedness(problem, objective))
     if needed:
-        defined = [Line(d, each, contingent=True, every=_indices(problem, each)) for each in needed]
+        defined = [Line(d, each, contingent=True, every=problem.general(each)) for each in needed]
         for symbol in (each.symbol for each in problem.unknowns if each.symbol.is_scalar):
             if problem.facts.is_positive(symbol):
                 continue
@@ -48,7 +48,7 @@ def assume_domain(problem: Problem) -> list[t.Node]:
         needed = [each for each in needed if not d.proves(each)]
     unknowns = {key for each in problem.unknowns for key in each.symbol.free}
     for each in needed:
-        if is_convex(problem, each) and (each.free.keys() <= unknowns or isinstance(each.children[0], t.Symbol)):
+        if _is_convex(problem, each) and (each.free.keys() <= unknowns or isinstance(each.children[0], t.Symbol)):
             _assume(problem, each, "For the objective to be defined")
     stated = [part for premise in d.givens.premises for part in build.parts_of(premise.statement)]
     return [each for each in dict.fromkeys([*stated, *needed]) if problem.moves(each) and not is_symmetry(each)]
@@ -85,13 +85,6 @@ def _is_even(node: t.Node, symbol: t.Symbol) -> bool:
     return all(_is_even(child, symbol) for child in node.children)
 
 
-def _indices(problem: Problem, statement: t.Node) -> tuple[t.Symbol, ...]:
-    symbols = (part for part in statement.walk() if isinstance(part, t.Symbol | t.Entry))
-    indices = (index for symbol in symbols for index in symbol.indices if isinstance(index, t.Symbol))
-    free = statement.free.keys() - problem.objective.free.keys()
-    return tuple(dict.fromkeys(index for index in indices if index.key in free))
-
-
 def _assume_positive(problem: Problem, symbol: t.Symbol, why: str) -> None:
     statement = zero(symbol, ">" if symbol.is_scalar else "succ")
     known = problem.facts.is_positive(symbol) or any(
@@ -102,7 +95,7 @@ def _assume_positive(problem: Problem, symbol: t.Symbol, why: str) -> None:
 
 
 def _assume(problem: Problem, statement: t.Node, why: str) -> None:
-    problem.notebook.given(t.Premise(statement, _indices(problem, statement)))
+    problem.notebook.given(t.Premise(statement, problem.general(statement)))
     problem.remarks.append(f"{why}, we take {maths(statement)}.")
 
 
@@ -135,6 +128,13 @@ def is_affine(problem: Problem, node: t.Node) -> bool:
     return degree(problem.written_out(node)) <= 1
 
 
-def is_convex(problem: Problem, statement: t.Node) -> bool:
+def is_smooth(problem: Problem, conditions: Iterable[t.Node]) -> bool:
+    """Whether the objective has no jump, and these conditions on it and its gradient leave a convex set."""
+    parts = problem.written_out(problem.objective).walk()
+    steps = (p for p in parts if isinstance(p, t.Indicator | t.Cases) or (isinstance(p, t.Call) and p.name == "sign"))
+    return not any(map(problem.moves, steps)) and all(_is_convex(problem, c) for c in conditions if problem.moves(c))
+
+
+def _is_convex(problem: Problem, statement: t.Node) -> bool:
     """Whether the unknowns that meet it plainly form a convex set."""
     return isinstance(statement, t.Relation) and statement.operator != "!=" and is_affine(problem, statement)

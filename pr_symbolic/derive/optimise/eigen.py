@@ -20,7 +20,7 @@ from ..rules.squares import expose
 from ..rules.terms import Term, terms_in, total
 from ..rules.tidy import collect, tidy
 from ..wording import maths
-from .curvature import extremum
+from .convexity import extremum
 from .lagrangian import stationary, with_multipliers
 from .problem import Problem, zero
 
@@ -104,7 +104,7 @@ def _write(
     is_vector, plain = unknown.shape.is_vector, isinstance(metric, t.Identity)
     lagrangian, (constraint,) = with_multipliers(problem, function, sign)
     flat = stationary(problem, lagrangian, problem.unknowns[0])[1]
-    line, price = next(each.line for each in flat.draft.history if each.line), constraint.multiplier.node
+    line, price = flat.line, constraint.multiplier.node
     using = (
         []
         if is_vector
@@ -159,4 +159,11 @@ def _write(
         columns = columns.replace(body=t.Entry(vectors, (columns.row, t.ONE)))
     assert isinstance(unknown, t.Symbol)
     outputs = [(unknown, build.mul(scale, columns))]
-    problem.export(extremum(sign), f"The {extremum(sign)}, up to {freedom}.", outputs, map(t.Premise, needed), needed)
+    problem.export(
+        extremum(sign),
+        f"The {extremum(sign)}, up to {freedom}.",
+        outputs,
+        map(t.Premise, needed),
+        needed,
+        problem.unknowns,
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ... import tree as t
@@ -10,13 +10,13 @@ from ..derivation import Derivation
 from ..line import ONE_ROOT, Line
 from ..rules.facts import Facts
 from ..rules.simplify import simplify
-from ..rules.solve import solve
+from ..rules.solve import Move, solve
 from ..rules.tidy import collect
 from ..wording import listed
 from .problem import Problem, Unknown
 
 _MOST_SOLVES = 40
-_SHOWN_WITH_THE_NEXT = {("separate", "factor_out"): "Gather the terms in {}, and factor it out."}
+_STAGES = {"expand": 0, "cancel": 0, "multiply": 0, "separate": 1, "factor_out": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +46,10 @@ class Draft:
 
 @dataclass(frozen=True)
 class Equation:
-    """It holds for all values of `indices`. `own` is the unknown whose derivative it sets to zero, if any."""
+    """It was stated in `line`, for all values of `indices`. `own` is the unknown whose derivative it is, if any."""
 
     draft: Draft
+    line: Line
     indices: tuple[t.Symbol, ...] = ()
     own: Unknown | None = None
 
@@ -115,20 +116,14 @@ class _Search:
     def _solve(self, draft: Draft, unknown: Unknown) -> Iterator[Draft]:
         if not isinstance(draft.statement, t.Relation):
             raise t.Unsupported("this is not an equation")
-        for move in solve(draft.statement, self.facts, unknown.sought):
-            if move.statement == draft.statement:
-                continue
-            joint = _SHOWN_WITH_THE_NEXT.get((draft.rule, move.rule))
-            sources, reason = (
-                (draft.sources, joint.format(listed([unknown.sought]))) if joint else ((draft,), move.reason)
-            )
-            draft = Draft(move.statement, sources, move.rule, reason, move.provided)
+        for move in _condensed(draft.statement, solve(draft.statement, self.facts, unknown.sought)):
+            draft = Draft(move.statement, (draft,), move.rule, move.reason, move.provided)
         if isinstance(draft.statement, t.Or):
             for part in draft.statement.parts:
                 yield from self._solve(Draft(part, (draft,), "choose_root"), unknown)
         elif (short := simplify(draft.value, self.facts)) == draft.value:
             yield draft
-        elif draft.rule == "solve":
+        elif draft.rule in ("solve", "root", "separate", "logarithm", "exponentiate"):
             yield replace(draft, statement=t.Relation("=", unknown.sought, short))
         else:
             yield Draft(t.Relation("=", unknown.sought, short), (draft,), "simplify", "Simplify.")
@@ -140,6 +135,27 @@ class _Search:
             return equation
         statement = draft.statement.map(lambda side: collect(unknown.put(side, root.value, self.facts), self.facts))
         return replace(equation, draft=Draft(statement, (draft, root), "substitute"))
+
+
+def _condensed(start: t.Node, moves: Iterable[Move]) -> Iterator[Move]:
+    """As a textbook shows them: one step clears the equation, and one gathers the unknown."""
+    stages: list[list[Move]] = []
+    for move in moves:
+        if move.statement == start:
+            continue
+        start, earlier = move.statement, stages[-1] if stages else []
+        before, now = (_STAGES.get(each.rule) for each in ((earlier or [move])[-1], move))
+        slight = all(each.rule != "multiply" for each in earlier)
+        if earlier and before is not None and now is not None and (before == now or (before < now and slight)):
+            earlier.append(move)
+        else:
+            stages.append([move])
+    for stage in stages:
+        told = [each for each in stage if each.rule not in ("expand", "factor_out")] or stage
+        clauses = [each.reason[0].lower() + each.reason[1:-1] for each in told]
+        reason = listed(["multiply out"] * (stage[0].rule == "expand" and told is not stage) + clauses)
+        provided = tuple(condition for each in stage for condition in each.provided)
+        yield Move(stage[-1].statement, told[-1].rule, f"{reason[0].upper()}{reason[1:]}.", provided)
 
 
 def back_substituted(solution: Solution, facts: Facts, kept: Sequence[Unknown] = ()) -> Solution:

@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 
 from ... import tree as t
 from ...tree import build
-from ...tree.functions import SIGNATURES
-from ...tree.scope import all_keys
 from ..line import Line
-from ..rules.components import in_components
 from ..rules.expand import inner
 from ..rules.facts import Facts
 from ..rules.logarithms import expand_logs, write_densities
@@ -20,7 +17,7 @@ from ..rules.terms import Term, terms_in, total
 from ..rules.tidy import collect, tidy
 from ..wording import listed, maths
 from .derivatives import derivative
-from .domain import is_symmetry
+from .domain import is_affine
 from .elimination import Draft, Equation
 from .problem import Problem, Unknown, summed_over, zero
 
@@ -41,83 +38,8 @@ class Constraint:
     def is_equation(self) -> bool:
         return isinstance(self.premise.statement, t.Relation) and self.premise.statement.operator == "="
 
-
-def sort_constraints(problem: Problem) -> None:
-    """An equation on an unknown is a constraint wherever it was stated. An open set or a symmetry is a given."""
-    d = problem.notebook
-
-    def is_constraint(statement: t.Node, operators: tuple[str, ...]) -> bool:
-        if not problem.moves(statement) or is_symmetry(statement):
-            return False
-        if not isinstance(statement, t.Relation):
-            raise t.Unsupported("a constraint on an unknown must be an equation or an inequality")
-        return statement.operator in operators
-
-    stated = [t.Premise(part, each.every) for each in d.givens.premises for part in build.parts_of(each.statement)]
-    equations = [each for each in stated if is_constraint(each.statement, ("=",))]
-    kept = [each for each in problem.constraints if is_constraint(each.statement, ("=", "<=", ">="))]
-    if equations:
-        d.regiven(d.givens.with_premises(*(each for each in stated if each not in equations)))
-    d.given(*(each for each in problem.constraints if each not in kept))
-    problem.constraints = [replace(each, statement=_squared(each.statement)) for each in (*kept, *equations)]
-
-
-def _squared(statement: t.Node) -> t.Node:
-    """‖w‖ = c is smoother as ‖w‖² = c²."""
-    match statement:
-        case t.Relation(operator, t.Call("norm") as norm, bound) if (build.rational(bound) or 1) > 0:
-            return t.Relation(operator, t.Pow(norm, t.TWO), (Term.of(bound) ** 2).node)
-    return statement
-
-
-def take_entries(problem: Problem) -> None:
-    """An array whose entries go through functions one by one is solved for as the family of its entries."""
-    d = problem.notebook
-    for place, unknown in enumerate(problem.unknowns):
-        symbol, objective = unknown.symbol, problem.written_out(problem.objective)
-        if isinstance(unknown.node, t.Entry):
-            raise t.Unsupported("an unknown cannot be one entry of a vector or a matrix: name the whole of it")
-        if symbol.is_scalar or not any(_takes_entries(part, symbol) for part in objective.walk()):
-            continue
-
-        def spelt(node: t.Node, symbol: t.Symbol = symbol) -> t.Node:
-            taken = frozenset(problem.taken)
-            return _as_family(in_components(node, problem.facts, lambda part: symbol.key in part.free, taken), symbol)
-
-        def entrywise(premise: t.Premise, symbol: t.Symbol = symbol) -> t.Premise:
-            statement = premise.statement
-            if symbol.key not in statement.free or not isinstance(statement, t.Relation):
-                return premise
-            shape = (statement.right if statement.left == t.ZERO else statement.left).shape
-            own = tuple(problem.index(size) for size in shape if size != t.ONE)
-            sides = statement.map(lambda side: t.Entry(side, own) if own and side != t.ZERO else side)
-            return t.Premise(sides.map(spelt), premise.every + own)
-
-        problem.objective = spelt(objective)
-        member = next(p for p in problem.objective.walk() if isinstance(p, t.Symbol) and p.name == symbol.name)
-        sizes = [size for size in symbol.shape if size != t.ONE]
-        letters = member.indices[len(symbol.indices) :]
-        if symbol.key in problem.objective.free or not all(isinstance(index, t.Symbol) for index in letters):
-            raise t.Unsupported(f"{symbol.name} is used both entry by entry and as a whole matrix")
-        stated = [t.Premise(part, each.every) for each in d.givens.premises for part in build.parts_of(each.statement)]
-        premises = [entrywise(each) for each in stated]
-        problem.constraints = [entrywise(each) for each in problem.constraints]
-        d.regiven(d.givens.with_premises(*premises))
-        d.given(*(t.Declaration(i, "index", s) for i, s in zip(letters, sizes, strict=True) if isinstance(i, t.Symbol)))
-        problem.unknowns[place] = Unknown(member.replace(indices=symbol.indices + letters))
-        problem.taken |= all_keys(problem.objective)
-
-
-def _takes_entries(node: t.Node, array: t.Symbol) -> bool:
-    direct = any(isinstance(child, t.Symbol) and child.key == array.key for child in node.children)
-    is_function = isinstance(node, t.Call) and SIGNATURES[node.name].rule == "entrywise"
-    return direct and (is_function or isinstance(node, t.Entry))
-
-
-def _as_family(node: t.Node, array: t.Symbol) -> t.Node:
-    if isinstance(node, t.Entry) and isinstance(node.base, t.Symbol) and node.base.key == array.key:
-        return node.base.replace(indices=node.base.indices + node.indices, declared=t.SCALAR)
-    return node.map(lambda child: _as_family(child, array))
+    def is_linear(self, problem: Problem) -> bool:
+        return is_affine(problem, self.slack)
 
 
 def smoothed(problem: Problem, function: Line) -> Line:
@@ -173,7 +95,7 @@ def _constraint(problem: Problem, premise: t.Premise) -> Constraint:
     large, small = (right, left) if operator == "<=" else (left, right)
     slack = build.add(large, *(build.neg(term) for term in build.terms_of(small)))
     names = _FOR_INEQUALITIES if operator != "=" else _GREEK if t.ONE in slack.shape else _CAPITALS
-    multiplier = problem.letter(*names, shape=slack.shape, indices=premise.every)
+    multiplier = problem.letter(*names, like=t.Symbol("", premise.every, slack.shape))
     return Constraint(premise, slack, Unknown(multiplier))
 
 
@@ -196,4 +118,4 @@ def as_equation(problem: Problem, line: Line, indices: tuple[t.Symbol, ...], own
         draft = Draft(
             written.map(lambda side: tidy(side, problem.facts)), (draft,), "unfold", "Put in the definitions."
         )
-    return Equation(draft, indices, own)
+    return Equation(draft, line, indices, own)

@@ -97,11 +97,19 @@ class Problem:
             node = opened
         return node
 
-    def letter(self, *names: str, shape: t.Shape = t.SCALAR, indices: Sequence[t.Symbol] = ()) -> t.Symbol:
-        """A new symbol, with the first of these names that is not in use."""
+    def general(self, statement: t.Node) -> tuple[t.Symbol, ...]:
+        """The free indices that the objective does not fix, for all of which the statement is meant."""
+        symbols = (part for part in statement.walk() if isinstance(part, t.Symbol | t.Entry))
+        indices = (index for symbol in symbols for index in symbol.indices if isinstance(index, t.Symbol))
+        free = statement.free.keys() - self.objective.free.keys()
+        return tuple(dict.fromkeys(index for index in indices if index.key in free))
+
+    def letter(self, *names: str, like: t.Symbol | None = None) -> t.Symbol:
+        """A new symbol, with the first of these names that is not in use, and the shape and indices of `like`."""
         used = {name for name, _ in self.taken}
         spare = (names[0] + "'" * primes for primes in count(1))
-        symbol = t.Symbol(next(name for name in chain(names, spare) if name not in used), tuple(indices), shape)
+        name = next(name for name in chain(names, spare) if name not in used)
+        symbol = t.Symbol(name) if like is None else t.Symbol(name, like.indices, like.declared)
         self.taken.add(symbol.key)
         return symbol
 
@@ -125,18 +133,19 @@ class Problem:
         outputs: Sequence[tuple[t.Symbol, t.Node]],
         givens: Iterable[t.Given] = (),
         conditions: Sequence[t.Node] = (),
+        solved: Sequence[Unknown] = (),
     ) -> None:
         """The one function of the problem. `givens` define what the outputs share, or are checks on the arguments."""
-        own = t.Givens(tuple(givens))
+        gone = {each.symbol.key for each in solved}
         # What was asked of an unknown is no check on the arguments once it has been solved for.
-        premises = [p for p in self.notebook.givens.premises if own.definitions.keys().isdisjoint(p.statement.free)]
-        known = self.notebook.givens.with_premises(*premises).plus(*own)
+        premises = [p for p in self.notebook.givens.premises if gone.isdisjoint(p.statement.free)]
+        known = self.notebook.givens.with_premises(*premises).plus(*givens)
         free = Facts(known).reach(key for _, value in outputs for key in value.free)
         indices = {i: None for symbol, value in outputs for s in (symbol, *value.free.values()) for i in s.indices}
         indices |= {each.symbol: None for each in known.declarations.values() if each.domain == "index"}
         axes = tuple(i for i in indices if isinstance(i, t.Symbol) and not i.indices and i.key in free)
         axes = tuple(axis for axis in axes if known.domain(axis.key) not in ("size", "natural"))
-        data = tuple(symbol for symbol in self.data if symbol.key not in own.definitions)
+        data = tuple(symbol for symbol in self.data if symbol.key not in gone)
         export = export_of(name, summary, [("value", value) for _, value in outputs], {}, axes, known)
         self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=tuple(conditions), data=data))
 

@@ -7,22 +7,23 @@ The entries of a symmetric variable vary independently.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...tree import Unsupported, build, substitute
+from ...notation.text import to_text
+from ...tree import Unsupported, build
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from ...tree.scope import all_keys, differentiated, fresh, rebind
+from . import slopes
 from .expand import expand, inner
 from .factor import factored, outermost
 from .facts import Facts
 from .logarithms import expand_logs, write_densities
 from .matching import flipped, inverted, transposed
-from .scalars import through_sympy
 from .sums import pull_constants, split_sums, summed
-from .terms import Term, terms_in, total
+from .terms import Term, product, terms_in, total
 from .tidy import collect, like_terms, tidy
 
 LAWS = {
@@ -37,18 +38,12 @@ LAWS = {
     "trace": r"the rule for a trace ($\nabla_V \operatorname{tr}(A V) = A^T$)",
     "inverse": r"the rule for an inverse ($dV^{-1} = -V^{-1} \, dV \, V^{-1}$)",
     "determinant": r"the rule for a determinant ($\nabla_V \ln|V| = V^{-T}$)",
+    "pieces": "the derivative of each piece where it applies",
     "member": "the fact that only one term of the sum holds the variable",
 }
 """The stable name of each law of differentiation, and how a sentence mentions it."""
 
-_SLOPES: dict[str, Callable[[n.Node], n.Node]] = {
-    "log": lambda x: n.Div(n.ONE, x),
-    "abs": lambda x: build.call("sign", x),
-    "sin": lambda x: build.call("cos", x),
-    "cos": lambda x: n.Neg(build.call("sin", x)),
-    "gamma": lambda x: n.Mul((build.call("gamma", x), build.call("digamma", x))),
-}
-"""The commonest derivatives, which spare most problems the import of SymPy."""
+_PROBE = ("#u", 0)
 
 
 class Differentiated(NamedTuple):
@@ -92,7 +87,7 @@ def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
     """The gradient of uᵀf is Jᵀu, for any constant u."""
     if column.shape.columns != n.ONE or variable.shape.columns != n.ONE:
         raise Unsupported("only a scalar, or a column by a scalar or a column, can be differentiated")
-    probe = n.Symbol("#u", declared=column.shape)
+    probe = n.Symbol(_PROBE[0], declared=column.shape)
 
     def holds_probe(part: n.Node) -> bool:
         return probe.key in part.free
@@ -124,6 +119,8 @@ class _Differentiation:
         """The gradient of ⟨adjoint, node⟩, with the adjoint held constant."""
         if not self.moves(node):
             return []
+        if isinstance(node, n.Apply) and (found := self._own_function(node, adjoint)) is not None:
+            return found
         if (meaning := self.facts.meaning(node)) is not None and node != self.symbol:
             return self._pull(tidy(meaning, self.moving), adjoint)
         match node:
@@ -147,6 +144,16 @@ class _Differentiation:
                 return self._power(node, adjoint)
             case n.Mul() | n.Neg() | n.Div() | n.Pow():
                 return self._product(Term.of(node), adjoint)
+            case n.Call("max" | "min" as name, values):
+                beats: n.Comparison = ">" if name == "max" else "<"
+                tests = [[n.Indicator(n.Relation(beats, a, b)) for b in values if b is not a] for a in values]
+                return self._pieces(values, tests, adjoint)
+            case n.Cases(values, conditions) if node.is_scalar:
+                holds: list[n.Node] = [*map(n.Indicator, conditions), n.ONE]
+                tests = [[*(build.sub(n.ONE, each) for each in holds[:k]), holds[k]] for k in range(len(values))]
+                return self._pieces(values, tests, adjoint)
+            case n.Indicator():
+                return []
             case n.Call():
                 return self._call(node, adjoint)
         raise Unsupported(f"there is no rule for the derivative of this {type(node).__name__.lower()}")
@@ -289,21 +296,40 @@ class _Differentiation:
         if SIGNATURES[call.name].rule != "entrywise":
             raise Unsupported(f"there is no rule for the derivative of {call.name}")
         self._note("chain", not isinstance(operand, n.Symbol))
-        if operand.is_scalar:
-            return self._chain(adjoint * Term.of(self._slope(call)), operand)
-        return self._pull(operand, _entrywise(adjoint, self._slope(call)))
+        return self._through(slopes.known_slope(call, self.facts), operand, adjoint)
 
-    def _slope(self, call: n.Call) -> n.Node:
-        (operand,) = call.arguments
-        if call.name == "exp":
-            return call
-        if call.name in _SLOPES and (operand.is_scalar or call.name not in ("log", "gamma")):
-            return _SLOPES[call.name](operand)
-        if not operand.is_scalar:
-            raise Unsupported(f"write {call.name} of a vector as a sum over its entries to differentiate it")
-        letter = n.Symbol("#x")
-        slope = through_sympy(call.replace(arguments=(letter,)), self.facts, lambda f: f.diff(*f.free_symbols))
-        return substitute(slope, {letter: operand})
+    def _through(self, slope: n.Node, operand: n.Node, adjoint: Term) -> list[Term]:
+        """The chain rule through a function of one scalar, which may act on each entry."""
+        if slope == n.ZERO:
+            return []
+        if operand.is_scalar:
+            return self._chain(adjoint * Term.of(slopes.at(slope, operand)), operand)
+        return self._pull(operand, _entrywise(adjoint, slopes.at(slope, operand)))
+
+    def _own_function(self, call: n.Apply, adjoint: Term) -> list[Term] | None:
+        """A defined function keeps its name if it acts on each entry, or if its slope can be written with it."""
+        definition = self.facts.givens.definitions.get(call.function.key)
+        if definition is None:
+            raise Unsupported(f"{to_text(call.function)} has no definition: give one, as in f(z) := ...")
+        general = n.Apply(call.function.replace(declared=n.SCALAR), (slopes.LETTER,))
+        if [each.is_scalar for each in definition.parameters] != [True] or not definition.body.is_scalar:
+            return None
+        if self.moves(body := self.facts.meaning(general) or general):
+            return None
+        slope = differentiate(body, self.facts, slopes.LETTER).value
+        short = slopes.in_terms_of_itself(slope, general, body, self.facts)
+        if short is None and call.arguments[0].is_scalar:
+            return None
+        self._note("chain")
+        return self._through(short or slope, call.arguments[0], adjoint)
+
+    def _pieces(self, values: Sequence[n.Node], tests: Sequence[Sequence[n.Node]], adjoint: Term) -> list[Term]:
+        """Each value's gradient, where its tests hold."""
+        self._note("pieces")
+        found = []
+        for value, needed in zip(values, tests, strict=True):
+            found += self._chain(product(map(Term.of, needed), adjoint), value)
+        return found
 
 
 def _is_exponential(node: n.Node) -> bool:
@@ -328,4 +354,7 @@ def _entrywise(adjoint: Term, other: n.Node) -> Term:
     matrix = build.mul(*adjoint.chain)
     if other.is_scalar or isinstance(matrix, n.Ones):
         return adjoint.scale * Term.of(other)
+    if _PROBE in matrix.free and other.shape.columns == n.ONE:
+        # A Jacobian is read off a product, in which the probe must come last.
+        return Term.of(build.call("diag", other)) * adjoint
     return adjoint.scale * Term.of(build.call("hadamard", matrix, other))

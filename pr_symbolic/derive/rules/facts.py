@@ -16,6 +16,7 @@ class Facts:
     def __init__(self, givens: Givens) -> None:
         self.givens = givens
         self.signatures: dict[tuple[n.Node, int], str] = {}
+        self.tidied: dict[tuple[n.Node, frozenset[n.Key], bool], n.Node] = {}
         self._reach: dict[n.Key, frozenset[n.Key]] = {}
         self._symmetric: set[n.Key] = set()
         self._signs: set[n.Key] = set()

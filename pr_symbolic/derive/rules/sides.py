@@ -59,7 +59,7 @@ def cancel(
 
     Of the factors that `moves` accepts, only those that cannot be zero are cancelled.
     """
-    left, right = terms_in(equation.left), terms_in(equation.right)
+    left, right = ([_unraised(term) for term in terms_in(side)] for side in equation.children)
     whole = factored([*left, *(-term for term in right)], facts)
     if len(left + right) < 2 or not whole.coefficient:
         return None
@@ -83,7 +83,7 @@ def cancel(
     first = (left + right)[0].chain
     head = first[:1] if is_shared(0) else ()
     tail = first[-1:] if not head and is_shared(-1) else ()
-    if not (scale.scalars or head or tail):
+    if not (scale.scalars or head or tail) and abs(scale.coefficient) == 1:
         return None
 
     def without(terms: list[Term]) -> n.Node:
@@ -93,6 +93,14 @@ def cancel(
     result = n.Relation("=", without(left), without(right))
     common = [*([scale.node] if scale != Term() else []), *head, *tail]
     return result, listed(common), tuple(each for part in common for each in lost_conditions(part, n.ONE, facts))
+
+
+def _unraised(term: Term) -> Term:
+    """A² as A A, so that one A can be cancelled."""
+    squares = (
+        (each.base,) * 2 if isinstance(each, n.Pow) and each.exponent == n.TWO else (each,) for each in term.chain
+    )
+    return Term(term.coefficient, term.scalars, tuple(factor for square in squares for factor in square))
 
 
 def numeric_factor(relation: n.Relation) -> n.Node:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from ...tree import OverBudget, build
 from ...tree import nodes as n
+from ...tree.scope import all_keys, binders, fresh, rebind
 from .expand import expand
 from .factor import absorb_signs, factored
 from .facts import Facts
@@ -27,15 +28,32 @@ def simplify(node: n.Node, facts: Facts) -> n.Node:
             forms.append(shorten(collect(split_sums(forms[0], facts), facts)))
         if any(map(as_exponential, node.walk())):
             forms.append(merge_powers(shorten(pull_constants(split_powers(forms[0], facts), facts)), facts))
-    return min(forms, key=length)
+    return plain_indices(min(forms, key=length))
 
 
 def length(node: n.Node) -> int:
     """About how many marks it takes to write."""
     if isinstance(node, n.Symbol):
         return 1
-    own = len(node.terms) - 1 if isinstance(node, n.Add) else not isinstance(node, n.Mul | n.Neg)
-    return own + sum(map(length, node.children))
+    own = sum(not isinstance(term, n.Neg) for term in node.terms[1:]) if isinstance(node, n.Add) else 1
+    return (0 if isinstance(node, n.Mul) else own) + sum(map(length, node.children))
+
+
+def plain_indices(node: n.Node) -> n.Node:
+    """Sums over one range share a letter, unless it is free or in use around them."""
+    letters: dict[n.Node, list[n.Symbol]] = {}
+    for fold in (part for part in node.walk() if isinstance(part, n.Fold)):
+        letters.setdefault(fold.upper, []).append(fold.index)
+
+    def rename(part: n.Node, around: frozenset[n.Key]) -> n.Node:
+        if isinstance(part, n.Fold):
+            spare = fresh(n.Symbol("i"), around | all_keys(part))
+            choices = [*sorted(letters.get(part.upper, []), key=lambda each: each.name not in "in"), spare]
+            part = rebind(part, "index", next(each for each in choices if each.key not in around))
+        inner = around | {getattr(part, name).key for name, _ in binders(part)}
+        return part.map(lambda child: rename(child, inner))
+
+    return rename(node, frozenset(node.free)) if letters else node
 
 
 class _Shortening:

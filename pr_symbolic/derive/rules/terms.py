@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
+from typing import cast
 
 from ...tree import Unsupported, build, group_factors
 from ...tree import nodes as n
@@ -26,6 +28,13 @@ class Term:
 
     @staticmethod
     def of(node: n.Node) -> Term:
+        # Like its shape, a node keeps this view of itself.
+        if (known := vars(node).get("term")) is None:
+            known = vars(node)["term"] = Term._of(node)
+        return cast(Term, known)
+
+    @staticmethod
+    def _of(node: n.Node) -> Term:
         match node:
             case n.Number(value):
                 return Term(value)
@@ -54,10 +63,11 @@ class Term:
         powers = dict(self.scalars)
         squared_roots = []
         for base, exponent in incoming:
-            powers[base] = powers.get(base, 0) + exponent
+            powers[base] = powers[base] + exponent if base in powers else exponent
             if exponent.denominator != 1 and powers[base].denominator == 1:
                 squared_roots.append(Term.of(base) ** int(powers.pop(base)))
-        term = Term(self.coefficient * other.coefficient, tuple((b, e) for b, e in powers.items() if e), chain)
+        size = self.coefficient if other.coefficient is UNIT else self.coefficient * other.coefficient
+        term = Term(size, tuple((b, e) for b, e in powers.items() if e), chain)
         return product(squared_roots, term)
 
     def __pow__(self, exponent: int) -> Term:
@@ -78,7 +88,7 @@ class Term:
         lowered = ((base, e - (k == position)) for k, (base, e) in enumerate(self.scalars))
         return replace(self, scalars=tuple((base, e) for base, e in lowered if e))
 
-    @property
+    @cached_property
     def node(self) -> n.Node:
         """As a textbook writes it: the sign, a fraction of small things, and then functions, sums and matrices."""
         if not self.coefficient:
@@ -86,7 +96,7 @@ class Term:
         above = _in_order([(base, e) for base, e in self.scalars if e > 0])
         below = _in_order([(base, -e) for base, e in self.scalars if e < 0])
         size = abs(self.coefficient)
-        numerator, denominator = build.number(size.numerator), build.number(size.denominator)
+        numerator, denominator = (n.ONE if k == 1 else n.Number(Fraction(k)) for k in size.as_integer_ratio())
         chain = list(self.chain)
         after: list[Power] = []
         weighs_chain = bool(below and chain) and not any(isinstance(base, n.Fold | n.Call) for base, _ in above)
@@ -148,13 +158,15 @@ _RANKS: dict[type, int] = {n.Number: 0, n.Constant: 0, n.Indicator: 1, n.Symbol:
 
 def _in_order(powers: list[Power]) -> list[Power]:
     """Constants, letters, brackets, functions and sums, so that none seems to reach over the next. Namesakes meet."""
+    if len(powers) < 2:
+        return powers
     names = [base.key if isinstance(base, n.Symbol) else base for base, _ in powers]
     order = sorted(range(len(powers)), key=lambda k: (_RANKS.get(type(powers[k][0]), 3), names.index(names[k])))
     return [powers[k] for k in order]
 
 
 def _join(front: list[n.Node], powers: Iterable[Power] = (), chain: Iterable[n.Node] = ()) -> n.Node:
-    scalars = [build.sqrt(base) if 2 * exponent == 1 else build.power(base, exponent) for base, exponent in powers]
+    scalars = [b if e == 1 else build.sqrt(b) if 2 * e == 1 else build.power(b, e) for b, e in powers]
     matrices = list(chain)
     factors = [factor for factor in front if factor != n.ONE]
     # A run of matrices keeps its brackets when other matrices stand beside it.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,17 +12,15 @@ from .facts import Facts
 from .matching import inverted, likeness, same, signature, transposed
 from .terms import Power, Term, positive_first, product, terms_in, total
 
-Gather = Callable[[list[Term], Facts], list[Term]]
-
 
 def tidy(node: n.Node, facts: Facts) -> n.Node:
     """Drops zeros and ones, merges powers, cancels a matrix against its inverse, and transposes products."""
-    return _Tidying(facts, lambda terms, _: terms)(node, frozenset())
+    return _Tidying(facts, gathers=False)(node, frozenset())
 
 
 def collect(node: n.Node, facts: Facts) -> n.Node:
     """Tidies, and adds like terms where the first of them stood. `x^T y` is like `y^T x`."""
-    return _Tidying(facts, like_terms)(node, frozenset())
+    return _Tidying(facts, gathers=True)(node, frozenset())
 
 
 def like_terms(terms: list[Term], facts: Facts) -> list[Term]:
@@ -39,10 +36,12 @@ def like_terms(terms: list[Term], facts: Facts) -> list[Term]:
 
 def reduced(term: Term, facts: Facts) -> Term:
     """With equal scalars merged, the square of a sign dropped, and matrices cancelled."""
+    if not term.scalars and len(term.chain) < 2:
+        return term
     merged: dict[str, Power] = {}
     for base, exponent in term.scalars:
-        first, so_far = merged.get(kind := signature(base, facts), (base, Fraction(0)))
-        merged[kind] = first, so_far + exponent
+        first = merged.get(kind := signature(base, facts))
+        merged[kind] = (first[0], first[1] + exponent) if first else (base, exponent)
     powers = [(b, e % 2 if facts.is_sign(b) and e.denominator == 1 else e) for b, e in merged.values()]
     kept = sorted((power for power in powers if power[1]), key=lambda power: facts.place(power[0]))
     return Term(term.coefficient, tuple(kept), _cancelled(term.chain, facts))
@@ -82,12 +81,17 @@ def _cancelled(chain: tuple[n.Node, ...], facts: Facts) -> tuple[n.Node, ...]:
 
 
 class _Tidying:
-    def __init__(self, facts: Facts, gather: Gather) -> None:
-        self.facts, self.gather = facts, gather
+    def __init__(self, facts: Facts, gathers: bool) -> None:
+        self.facts, self.gathers = facts, gathers
 
     def __call__(self, node: n.Node, bound: frozenset[n.Key]) -> n.Node:
         if isinstance(node, n.Symbol | n.Number):
             return node
+        if (known := self.facts.tidied.get(key := (node, bound, self.gathers))) is None:
+            known = self.facts.tidied[key] = self._tidied(node, bound)
+        return known
+
+    def _tidied(self, node: n.Node, bound: frozenset[n.Key]) -> n.Node:
         if isinstance(node, n.Fold):
             # Readers take a sum inside a sum over the same letter for a slip.
             if node.index.key in bound:
@@ -95,12 +99,15 @@ class _Tidying:
             bound |= {node.index.key}
         node = self._identities(node.map(lambda child: self(child, bound)))
         if isinstance(node, n.Add | n.Mul | n.Neg | n.Div | n.Pow):
-            return total(self.gather([self._term(term) for term in terms_in(node)], self.facts))
+            terms = [self._term(term) for term in terms_in(node)]
+            return total(like_terms(terms, self.facts) if self.gathers else terms)
         return node
 
     def _term(self, term: Term) -> Term:
+        if not any(isinstance(base, n.Mul) for base, _ in term.scalars):
+            return reduced(term, self.facts)
         runs = [
-            Term.of(n.Mul(_cancelled(base.factors, self.facts))) ** int(exponent)
+            Term.of(self._identities(n.Mul(_cancelled(base.factors, self.facts)))) ** int(exponent)
             if isinstance(base, n.Mul) and exponent.denominator == 1
             else Term(scalars=((base, exponent),))
             for base, exponent in term.scalars
@@ -117,7 +124,7 @@ class _Tidying:
                 return n.ZERO
             case n.Call("exp", (n.ZERO,)) | n.Pow(n.ONE):
                 return n.ONE
-            case n.Call("tr", (n.Identity(size),)):
+            case n.Call("tr", (n.Identity(size),)) | n.Mul((n.Transpose(n.Ones(size)), n.Ones())):
                 return size
             case n.Call("tr", (n.Mul() | n.Neg() | n.Div() as operand,)):
                 term = Term.of(operand)
