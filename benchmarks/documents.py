@@ -11,11 +11,15 @@ import re
 import time
 import tracemalloc
 from collections import Counter
+from contextlib import nullcontext
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
-from pr_symbolic.checking.documents import check_document, documents_in, read_bytes, read_file
+from pr_symbolic.checking.documents import check_document, checker, documents_in, read_bytes, read_file
 from pr_symbolic.checking.documents.chains import chains_of
+from pr_symbolic.checking.documents.passages import INTERNAL, Passage
 
 JUDGED = ("proved", "tested", "wrong")
 SLIPS = {
@@ -53,41 +57,68 @@ def measure(document, checked, totals):
         totals["links judged"] += sum(bool(link and link.verdict in JUDGED) for link in claims)
     for finding in checked.findings:
         totals[finding.link.verdict.value] += 1
-        if finding.link.verdict in ("wrong", "unreadable"):
-            print(f"{finding.place}: {finding.link.verdict}: {' '.join(finding.excerpt.text.split())[:200]}")
+        if finding.link.verdict in ("wrong", "unreadable") or finding.link.message.startswith(INTERNAL):
+            print(f"{finding.place}: {finding.link.verdict}: {finding.link.message}: {squeezed(finding.excerpt.text)}")
 
 
-def plant(document, checked, rng):
-    """One slip in each chain that has a link that passed. Gives the new document and where the slips are."""
-    changed, planted = {}, []
-    for chain, links in links_by_side(document, checked):
-        options = {}
-        for side, link in zip(chain.sides, links, strict=True):
-            if link and link.verdict.passed and side.sign == "=" and id(side.line) not in changed:
-                for kind, rules in SLIPS.items():
-                    found = [(side, each, new) for old, new in rules for each in re.finditer(old, side.text)]
-                    options.setdefault(kind, []).extend(found)
-        if kinds := [kind for kind in options if options[kind]]:
-            side, found, new = rng.choice(options[kind := rng.choice(kinds)])
-            line, start, end = side.line, side.span[0] + found.start(), side.span[0] + found.end()
-            changed[id(line)] = slipped = line.joined([line[:start], line.written(new, start), line[end:]])
-            planted.append((kind, slipped, side.span[0], side.span[1] + len(new)))
-    formulas = (replace(f, lines=tuple(changed.get(id(line), line) for line in f.lines)) for f in document.formulas)
-    return replace(document, formulas=tuple(formulas)), planted
+def slipped(chain, links, rng):
+    """The chain with one token changed in a side that passed, the kind of the slip, and the number of that side."""
+    options = {}
+    for at, (side, link) in enumerate(zip(chain.sides, links, strict=True)):
+        if link and link.verdict.passed and side.sign == "=":
+            for kind, rules in SLIPS.items():
+                found = [(at, each, new) for old, new in rules for each in re.finditer(old, side.text)]
+                options[kind] = options.get(kind, []) + found
+    if not (kinds := [kind for kind in options if options[kind]]):
+        return None
+    at, found, new = rng.choice(options[kind := rng.choice(kinds)])
+    line, offset = chain.sides[at].line, chain.sides[at].span[0]
+    start, end = offset + found.start(), offset + found.end()
+    changed = line.joined([line[:start], line.written(new, start), line[end:]])
+
+    def moved(position):
+        return position + len(new) - (end - start) if position >= end else position
+
+    sides = [
+        side._replace(line=changed, span=tuple(map(moved, side.span)), start=moved(side.start))
+        if side.line is line
+        else side
+        for side in chain.sides
+    ]
+    return replace(chain, sides=sides), kind, at
 
 
-def count_caught(document, planted, totals):
-    """A slip in a line that the kernel still proves, such as a sign inside a square, changed nothing."""
-    reports = {id(line.excerpt): line.report for line in check_document(document).lines}
-    for kind, line, start, end in planted:
-        links = [link for link in reports[id(line)].links if start <= link.span[1] and link.span[0] <= end]
-        verdict = (
-            "wrong" if any(link.verdict == "wrong" for link in links) else links[0].verdict.value if links else "lost"
-        )
-        totals["slips " + {"wrong": "caught", "proved": "harmless", "tested": "harmless"}.get(verdict, "missed")] += 1
-        if verdict != "wrong":
-            said = links[0].message if links else ""
-            print(f"{line.place(start)}: {kind} slip is {verdict} ({said}): {' '.join(line.text.split())[:200]}")
+def planting(rng, totals):
+    """Checks each chain twice: as it is, and with a slip, each time against the document as it was written.
+
+    A slip after which the kernel still proves the step, such as a sign inside a square, is listed as harmless.
+    """
+
+    class Planting(Passage):
+        def follow(self):
+            before, judged = deepcopy(self.scope), list(super().follow())
+            links = {id(each.side): each.link for each in judged}
+            if planted := slipped(self.chain, [links.get(id(side)) for side in self.chain.sides], rng):
+                chain, kind, at = planted
+                near = [
+                    each.link
+                    for each in Passage(chain, self.ahead, before).follow()
+                    if any(each.side is side for side in chain.sides[at : at + 2])
+                ]
+                caught = any(link.verdict == "wrong" for link in near)
+                totals["slips " + ("caught" if caught else "harmless" if near[0].verdict.passed else "missed")] += 1
+                if not caught:
+                    side = chain.sides[at]
+                    print(
+                        f"{side.line.place()}: {kind} slip is {near[0].verdict} ({near[0].message}): {squeezed(side.text)}"
+                    )
+            return judged
+
+    return patch.object(checker, "Passage", Planting)
+
+
+def squeezed(text):
+    return " ".join(text.split())[:200]
 
 
 def scaling(path):
@@ -106,19 +137,16 @@ def scaling(path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--slips", type=int, metavar="SEED", help="also plant slips, which doubles the time")
+    parser.add_argument("--slips", type=int, metavar="SEED", help="also plant slips")
     parser.add_argument("--scaling", action="store_true", help="time one file against ten copies of it")
     options = parser.parse_args()
     if options.scaling:
         return scaling(options.paths[0])
     totals = Counter()
     for document in load(options.paths):
-        start = time.process_time()
-        checked = check_document(document)
-        totals["milliseconds"] += round(1000 * (time.process_time() - start))
-        measure(document, checked, totals)
-        if options.slips is not None:
-            count_caught(*plant(document, checked, random.Random(options.slips)), totals)
+        with nullcontext() if options.slips is None else planting(random.Random(options.slips), totals):
+            measure(document, check_document(document), totals)
+    totals["seconds"] = round(time.process_time())
     return print(", ".join(f"{name}: {count}" for name, count in sorted(totals.items())))
 
 

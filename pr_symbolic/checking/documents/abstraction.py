@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from ... import tree as t
+from ...notation.latex import to_latex
 from ...tree.scope import all_keys, differentiated, fresh
 
 _EXTREMUM = r"\\(?:arg\\)?(?:max|min|sup|inf)"
@@ -86,6 +88,11 @@ def as_functions(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Givens]:
     functions: dict[tuple[str, str, t.Shape], t.Symbol] = {}
 
     def function(node: t.Node) -> t.Node:
+        if isinstance(node, t.Derivative) and is_abstract(node, givens) and not node.style.endswith("operator"):
+            with suppress(t.ShapeError):
+                node = t.Opaque(
+                    "#0'(#1)", (node.body, node.variable), node.shape, span=node.span, style=to_latex(node.variable)
+                )
         node = node.map(function)
         if not (isinstance(node, t.Opaque) and re.match(_FUNCTION_LIKE, node.template) and node.arguments):
             return node

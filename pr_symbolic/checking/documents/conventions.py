@@ -9,14 +9,21 @@ from typing import NamedTuple
 from ... import tree as t
 from ...notation.text import to_text
 from ...tree.build import call, mul, neg, transpose
+from ..report import Mistake
 
+_REARRANGING = (Mistake.TRANSPOSE, Mistake.ORDER)
+_POWERS = (Mistake.EXPONENT, Mistake.INVERSE)
+_OFTEN_ORTHONORMAL = r"[QUVWPROZ]|\\Phi"
 _SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:S_.+|\\Lambda.*)"
 _SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCKHPQMLV]|\\Omega).*"
 
 
 class Supposition(NamedTuple):
+    """A step that uses it can look like one of the slips that it `mimics`."""
+
     givens: tuple[t.Given, ...]
     words: str
+    mimics: tuple[Mistake, ...] = ()
 
 
 def _general(symbol: t.Symbol) -> t.Symbol:
@@ -92,20 +99,20 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
     square = [each for each in symbols if _is_square(each)]
     likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
     if likely:
-        yield _all(map(_symmetric, likely))
+        yield _all(map(_symmetric, likely))._replace(mimics=_REARRANGING)
     for symbol in symbols:
         name = to_text(symbol)
-        if symbol.is_scalar and symbol.name in ("y", "t", "z", "r", "x") and (symbol.indices or symbol.name == "y"):
-            for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name in "xzr" :]:
+        if symbol.is_scalar and symbol.name in ("y", "t", "z", "r") and (symbol.indices or symbol.name == "y"):
+            for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name in "zr" :]:
                 yield Supposition(
-                    _every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}"
+                    _every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}", _POWERS
                 )
         for total, _ in list(_sums_over(symbol.key, [claim]))[:1]:
             for value in (t.ONE, t.ZERO)[not symbol.is_scalar :]:
                 yield Supposition((t.Premise(t.Relation("=", total, value)),), f"the {name} sum to {to_text(value)}")
-        if t.ONE not in symbol.shape and symbol.key in transposed:
+        if t.ONE not in symbol.shape and symbol.key in transposed and re.match(_OFTEN_ORTHONORMAL, symbol.name):
             gram = t.Relation("=", mul(transpose(symbol), symbol), t.Identity(symbol.shape.columns))
-            yield Supposition(_every(symbol, gram), f"{name} has orthonormal columns")
+            yield Supposition(_every(symbol, gram), f"{name} has orthonormal columns", (*_REARRANGING, Mistake.INVERSE))
         if symbol.shape.is_vector and not symbol.indices:
             yield Supposition(
                 _every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector"
@@ -114,7 +121,7 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
     if scalars := [each for each in symbols if each.is_scalar]:
         names = ", ".join(map(to_text, scalars))
         positive = [given for each in scalars for given in _every(each, t.Relation(">", each, t.ZERO))]
-        yield Supposition(tuple(positive), f"{names} > 0")
+        yield Supposition(tuple(positive), f"{names} > 0", tuple(Mistake))
         small = [given for each in scalars for given in _every(each, t.Relation("<", each, t.ONE))]
         yield Supposition((*positive, *small), f"0 < {names} < 1")
 
@@ -129,7 +136,7 @@ def _totals(scalars: list[t.Symbol], claim: t.Node) -> Iterator[Supposition]:
         whole = claim.free.get((name[:-1], 0)) or (t.ONE if re.fullmatch(r"[pP]_?|\\pi_|w_|\\alpha_", name) else None)
         if whole and len(parts) > 1:
             total = t.Relation("=", t.Add(tuple(parts)), whole)
-            yield Supposition((t.Premise(total),), to_text(total))
+            yield Supposition((t.Premise(total),), to_text(total), (Mistake.FACTOR,))
 
 
 def _all(suppositions: Iterator[Supposition]) -> Supposition:

@@ -16,7 +16,7 @@ _CONCLUDING = (
 )
 _DOUBTING = (
     r"\b(?:not|never|cannot|n't|false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|guess|naively|whether"
-    r"|disprove|contradiction|typo|pitfall|misconception)\b|n't\b|不成立|不一定|不等|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
+    r"|disprove|contradiction|typo|pitfall|misconception)\b|n't\b|不成立|不一定|不等于|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
 )
 _ZEROING = r"\bto (?:zero|0)\b|\bequal(?:s| to)? (?:zero|0)\b|\bvanish|\bstationary|\bcritical|[为于] ?[0零]"
 _END = r"[.!?;](?:\s|$)|[。！？；]|\n\s*\n"

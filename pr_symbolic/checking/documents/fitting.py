@@ -86,9 +86,15 @@ class Fitting:
     def _array(self, operand: t.Node, cost: float) -> t.Shape:
         """The operand of a transpose, a trace or a norm. `(x^T y)^T` is not odd, and `y^T` with a scalar `y` is."""
         shape = self.fit(operand)
-        if shape == t.SCALAR and operand.free and all(self.shape(key) in (None, t.SCALAR) for key in operand.free):
+        if shape == t.SCALAR and operand.free and not self._holds_array(operand):
             self.oddities.append((cost, operand))
         return shape
+
+    def _holds_array(self, node: t.Node) -> bool:
+        if isinstance(node, t.Symbol):
+            return self.shape(node.key) not in (None, t.SCALAR)
+        parts = node.children[:1] if isinstance(node, t.Apply) else node.children
+        return isinstance(node, t.Matrix | t.Table | t.Ones | t.Opaque) or any(map(self._holds_array, parts))
 
     def _shape(self, node: t.Node) -> t.Shape:
         match node:

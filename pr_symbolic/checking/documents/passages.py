@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from ... import tree as t
 from ...kernel import Verdict
 from ...notation.reading.outline import named_by, names_in
 from . import cues
-from .blame import Accused, blame, diagnosed
+from .blame import Accused, blame, diagnosed, repeats
 from .chains import Chain, Side
 from .readings import readings
 from .roles import explanations, role_of, sets_to_zero
@@ -26,6 +27,7 @@ _STATED = {
     r"\sim": "a law",
     r"\leftarrow": "an update",
 }
+INTERNAL = "pr-symbolic failed on this step, which is worth reporting"
 _AROUND = 2
 """How many sides on either hand of a step help to read it."""
 
@@ -40,6 +42,7 @@ class Passage:
         self.chain, self.ahead, self.scope = chain, ahead, scope
         self._later = [scope.fact(*other.sides[:2]) for other in explanations(ahead)]
         self._learnt: list[Fact] = []
+        self._is_equation = False  # it says something of its symbols, where an identity says nothing
         self._anchor: Side | None = None  # the last side before a step that failed or could not be read
 
     def follow(self) -> Iterator[Judged]:
@@ -47,7 +50,7 @@ class Passage:
         if sides[0].error or (len(sides) == 1 and self.chain.formula.display):
             yield self._expression(sides[0])
         for at, left in enumerate(sides[:-1], 1):
-            judged = self._step(Step(self.chain, left, at))
+            judged = self._guarded(Step(self.chain, left, at))
             link, anchor = judged.link, self._anchor or left
             failed = link.verdict is Verdict.WRONG or (link.verdict is not Verdict.ASSUMED and link.statement is None)
             self._anchor = anchor if failed and judged.side.sign == "=" and not anchor.error else None
@@ -67,7 +70,7 @@ class Passage:
         if not chain.conditional:
             for fact in (*overall, *self._learnt):
                 scope.add(fact)
-        if last.sign in ("=", "<", "<=", ">", ">=") and (len(chain.sides) == 2 or equal):
+        if self._is_equation and last.sign in ("=", "<", "<=", ">", ">=") and (len(chain.sides) == 2 or equal):
             left = before if not names_in(last.text) and names_in(before.text) else first
             if chain.formula.display or chain.arrow or not scope.fact(left, last).name or cues.concludes(chain):
                 scope.equation = scope.relation(left, last)
@@ -79,6 +82,12 @@ class Passage:
             return assumed(side, next(readings(side.text, (), (), self.scope.declared)).claim, "an expression")
         except t.PrSymbolicError as error:
             return unread(side, error)
+
+    def _guarded(self, step: Step) -> Judged:
+        try:
+            return self._step(step)
+        except Exception as error:  # A fault of ours in one step must not cost the user the rest of the file.
+            return undecided(step.right, None, f"{INTERNAL} ({type(error).__name__}: {error})")
 
     def _step(self, step: Step) -> Judged:
         right = step.right
@@ -107,11 +116,14 @@ class Passage:
                 statement = next(readings(f"{left.text} = {right.text}", (), (), scope.declared)).claim
             elif any(not isinstance(each, t.Declaration) or each.domain != "real" for each in scope.declare_from(text)):
                 key = names_in(subject.text)
-                self._learnt.append(Fact(text, "", key, right.number, scope.section, key=key))
-        return assumed(right, statement, _STATED[right.sign])
+                names = key | names_in(right.text) - {"N"} if right.sign == r"\sim" else key
+                self._learnt.append(Fact(text, "", names, right.number, scope.section, key=key))
+        updates = right.sign == ":=" and not left.error and named_by(left.text) in names_in(right.text)
+        return assumed(right, statement, "an update" if updates else _STATED[right.sign])
 
     def _suppose(self, step: Step) -> None:
         fact, name = self.scope.fact(step.left, step.right), named_by(step.left.text)
+        self._is_equation = True
         if name and not fact.name and step.right.sign in ("=", ":=") and "(" not in step.left.text:
             self.scope.forget(name)  # An update, after which the old definition says nothing.
         else:
@@ -138,10 +150,19 @@ class Passage:
             if step.opens:
                 self.scope.forget(named_by(step.left.text))
             return self._returned(step) or unread(step.right, error)
-        if tried[-1].verdict.passed:
-            if step.opens and any(fact.line for fact in tried[-1].facts) and step.right.sign == "=":
-                self._learnt.append(self.scope.fact(step.left, step.right)._replace(follows=True))
-            return step.passed(tried[-1])
+        if (last := tried[-1]).verdict.passed:
+            if step.opens and (stated := [fact for fact in last.facts if fact.line]) and step.right.sign == "=":
+                self._is_equation = True
+                repeated = repeats(last.reading.claim, last.reading.reader.givens)
+                self._learnt.append(self.scope.fact(step.left, step.right)._replace(follows=not repeated))
+                if repeated or (cues.supposes(self.chain) and named_by(step.left.text)):
+                    return assumed(step.right, last.reading.claim, f"as in line {stated[-1].line}")
+            elif step.opens and last.kernel.givens.definitions and not any(fact.firm for fact in last.facts):
+                # It is our own guess that it agrees with, so it is the author's definition.
+                if self.scope.fact(step.left, step.right).name:
+                    self._suppose(step)
+                    return assumed(step.right, last.reading.claim, "a definition")
+            return step.passed(last)
         return self._returned(step) or self._worked_out(step) or self._failed(step, tried)
 
     def _returned(self, step: Step) -> Judged | None:
@@ -157,7 +178,7 @@ class Passage:
     def _worked_out(self, step: Step) -> Judged | None:
         """A statement that follows from the equation before it, or plainly was meant to."""
         source, chain, names = self.scope.equation, self.chain, names_in(step.text)
-        if not (step.opens and source and names & source.names) or step.right.sign in ("approx", "!="):
+        if not (step.opens and source) or step.right.sign in ("approx", "!="):
             return None
         if cues.supposes(chain) or not (contexts := self.scope.solving(source, names)):
             return None
@@ -166,38 +187,65 @@ class Passage:
         except t.PrSymbolicError:
             return None
         if tried[-1].verdict.passed:
+            self._is_equation = True
             self._learnt.append(self.scope.fact(step.left, step.right))
+            if repeats(tried[-1].reading.claim, tried[-1].reading.reader.givens):
+                return assumed(step.right, tried[-1].reading.claim, f"as in line {source.line}")
             return step.passed(tried[-1], f"this follows from line {source.line}")
         again = source.text.startswith(f"{step.left.text} =") and named_by(step.left.text) and not chain.arrow
         if again or not cues.concludes(chain) or chain.conditional or cues.doubts(chain):
             return None
-        found = blame(self._accused(step)._replace(source=source), tried)
+        found = blame(
+            self._accused(step)._replace(
+                source=source,
+                wary=False,
+                may_redefine=not chain.arrow,
+                arrow=chain.arrow or not re.search(r"\w", chain.lead),
+            ),
+            tried,
+        )
+        if not (found.diagnosis or found.may_be_new) and found.trial.verdict is Verdict.WRONG:
+            self._suppose(step)
+            return undecided(step.right, found.trial.reading.claim, found.doubt)
+        self._is_equation = found.diagnosis is not None
         return found.diagnosis and step.wrong(
             found.trial, found.diagnosis, f"this does not follow from line {source.line}"
         )
 
-    def _accused(self, step: Step) -> Accused:
-        chain = self.chain
-        named = step.opens and bool(named_by(step.left.text))
-        return Accused(step.text, bool(step.prefix), chain.conditional or named, step.opens, self.scope.section)
+    def _accused(self, step: Step, role: str = "") -> Accused:
+        wary = (
+            self.chain.conditional
+            or bool(role)
+            or (step.opens and bool(named_by(step.left.text)) and "(" not in step.left.text)
+        )
+        return Accused(step.text, bool(step.prefix), wary, step.opens, self.scope.section, may_redefine=bool(role))
 
     def _failed(self, step: Step, tried: list[Trial]) -> Judged:
         """A step that does not hold as it stands is a slip, a premise, or beyond us."""
         first, denied = tried[0], cues.doubts(self.chain)
-        if not denied and self._clashes_as_declared(first):
+        if self._anchor and first.judgement.clash and not sets_to_zero(step):
+            return undecided(step.right, first.reading.claim, "the shapes of the side before it do not fit")
+        if not denied and not self._anchor and self._clashes_as_declared(first):
             return step.wrong(first, diagnosed(self._accused(step), first))
         role = role_of(step, first.reading.claim, self.scope, self.ahead) or "set to zero" * sets_to_zero(step)
-        if not role:
-            found = blame(self._accused(step), tried)
+        stipulated = (
+            (cues.supposes(self.chain) and not isinstance(first.reading.claim.children[0], t.Derivative))
+            or step.right.sign != "="
+            or not names_in(step.right.text)
+        )
+        if not (role and (stipulated or denied)):
+            found = blame(self._accused(step, role), tried)
             if found.diagnosis and not denied:
                 return step.wrong(found.trial, found.diagnosis)
-            if not step.opens or step.right.sign in ("approx", "propto") or found.diagnosis or not found.may_be_new:
-                return undecided(
-                    step.right, first.reading.claim, found.doubt or "it is false, as the words around it may say"
-                )
-            role = "a definition" if self.scope.fact(step.left, step.right).name else "a premise"
+            is_new = (
+                step.opens and step.right.sign not in ("approx", "propto") and found.may_be_new and not found.diagnosis
+            )
+            if not (role or is_new):
+                reason = found.doubt or "it is false, as the words around it may say"
+                return undecided(step.right, first.reading.claim, reason)
         self._suppose(step)
-        return assumed(step.right, first.reading.claim, role)
+        named = self.scope.fact(step.left, step.right).name
+        return assumed(step.right, first.reading.claim, role or ("a definition" if named else "a premise"))
 
     def _clashes_as_declared(self, trial: Trial) -> bool:
         """Shapes that do not fit are wrong even in a definition, if this section declared them."""

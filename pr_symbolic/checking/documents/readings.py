@@ -13,6 +13,7 @@ from ...notation import Reader
 from ...notation.latex import to_latex
 from ...notation.reading.knowledge import nodes_of
 from ...notation.reading.outline import letters_in
+from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
 from .fitting import Fitting, Misfit
 
@@ -20,9 +21,9 @@ KINDS = ("scalar", "vector", "matrix", "row")
 Costs = tuple[float, float, float, float]
 Kinds = tuple[int, ...]
 
-_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
-_MATRIX_NOTATION = (
-    r"\^\s*\{?\s*(?:\\[a-z]+\s*\{?\s*)?-?(?:T|\\top|\\intercal)(?![a-z])|\^\\tau|[ᵀ⊤‖]|\\\||\|\||\\[lr]?Vert|\\langle|\\det|\b[tT]r(?:ace)?\b"
+_TRANSPOSE = r"\^\s*\{?\s*(?:\\[a-z]+\s*\{?\s*)?-?(?:T|\\top|\\intercal)(?![a-z])"
+_MATRIX_NOTATION = _TRANSPOSE + (
+    r"|\^\\tau|[ᵀ⊤‖]|\\\||\|\||\\[lr]?Vert|\\langle|\\det|\b[tT]r(?:ace)?\b"
     r"|\\(?:mathbf|bold|bm|vec|pmb|textbf)|[A-Z]\)?\s*\^\s*\{\s*-\s*1\s*\}|\\Sigma|[A-Z]'\s*[A-Za-z]|[pb]matrix|\\nabla"
 )
 _LETTER = r"\\(?!hat|bar|tilde|math|dot|check)[A-Za-z]+|(?<![\\A-Za-z])[A-Za-z]+"
@@ -155,7 +156,7 @@ class _Search:
 
     def _costs(self, symbol: t.Symbol, arrays: bool, everything: str) -> Sequence[float]:
         letter = re.search(_LETTER, symbol.name)
-        bold, said = symbol.style in _BOLD, self._said(symbol).kind
+        bold, said = symbol.style in BOLD, self._said(symbol).kind
         labelled = not bold and re.fullmatch(r"(?:w|\\theta|\\beta|\\omega|\\hat\{\\beta\})_0", symbol.name)
         word = f"{'bold ' * bold}{letter[0] if letter else ''}{'_' * len(symbol.indices)}"
         costs: Sequence[float] = next(costs for pattern, costs in _PRIORS if re.fullmatch(pattern, word))
@@ -165,6 +166,10 @@ class _Search:
             not bold and re.search(r"\\(?:mathbf|boldsymbol|bm|vec)\s*\{?\s*\\?[a-z]", everything) and word[0].islower()
         ):
             costs = (0, 0.8, 3, 3)  # An author who sets vectors in bold means a scalar by a plain letter.
+        scripts = r"\}*(?:_\s*(?:\w|\{[^{}]*\}))?" if symbol.indices or "_" in symbol.name else r"\}*"
+        called = r"\s*(?:\\left)?\([^()]*\)" * (symbol.key in self.functions)
+        if letter and re.search(rf"(?<![\\_]){re.escape(letter[0])}{scripts}{called}\s*{_TRANSPOSE}", everything):
+            costs = (costs[0] + 1.5, max(0, costs[1] - 0.5), *costs[2:])
         if said:
             costs = [
                 0 if kind == said else max(cost, _OTHERWISE_DECLARED) for kind, cost in zip(KINDS, costs, strict=True)

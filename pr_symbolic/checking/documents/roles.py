@@ -27,9 +27,14 @@ def role_of(step: Step, claim: t.Node, scope: Scope, ahead: Sequence[Chain]) -> 
             return ""
         computed = isinstance(claim.children[0], t.Derivative | t.Integral | t.Limit) and not named_by(left.text)
         return "" if computed else "a definition"
+    if re.search(r"\bor\b|或|\\lor|\\vee", right.text):
+        return ""
     if right.sign == "=" and (name := named_by(left.text)) and not _is_solved_later(step, ahead):
         return "an update" if name in names_in(right.text) and "(" not in left.text else "a premise"
-    if (cues.supposes(chain) and len(chain.sides) == 2) or (right.sign != "=" and names_in(step.text)):
+    differentiates = isinstance(claim.children[0], t.Derivative) and bool(names_in(right.text))
+    if (cues.supposes(chain) and len(chain.sides) == 2 and not differentiates) or (
+        right.sign != "=" and names_in(step.text)
+    ):
         return "the equation to be solved" if _is_solved_later(step, ahead) else "a premise"
     return "the equation to be solved" if _is_solved_later(step, ahead) else ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ _REMEMBERED = 60
 """Older premises are forgotten, which keeps the time linear. Definitions last until their symbol is defined again."""
 _TRIED_ALONE = 5
 _TOGETHER = 7
+_ESTIMATE = r"^\\hat\{(.*)\}|\^\*|_(?:MLE?|MAP|LS|OLS|opt)$"
+"""The marks that turn an unknown into the name of its solution."""
 _SPELT = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}
 
 
@@ -89,11 +92,18 @@ class Scope:
             current, other = (known, fact) if fact.follows else (fact, known)
             forms = [other, *self._other_forms.get(fact.name, ())]
             self._definitions[fact.name] = current
+            if not fact.follows:
+                self._drop_premises(fact.name)
             self._other_forms[fact.name] = [form for form in forms if form.names and form.section == self.section][:2]
 
     def forget(self, name: str) -> None:
         self._definitions.pop(name, None)
         self._other_forms.pop(name, None)
+
+    def _drop_premises(self, name: str) -> None:
+        """What was said of a symbol does not carry over to its new meaning."""
+        kept = [fact for fact in self._premises if name not in fact.names]
+        self._premises = deque(kept, maxlen=_REMEMBERED)
 
     def definition(self, name: str) -> Fact | None:
         return next((fact for fact in self._firm if fact.name == name), None) or self._definitions.get(name)
@@ -137,10 +147,17 @@ class Scope:
         firm = self._firm_for(names)
         definitions = {fact.name: fact for fact in later if fact.name} | self._definitions_for(names, later)
         definitions = {name: fact for name, fact in definitions.items() if all(name != each.name for each in firm)}
-        needed, everything = _balancing(sides, definitions), _closure(names, definitions)
+        # A symbol that was given a number in one example is still a variable wherever both sides have it.
+        general = {
+            name: fact for name, fact in definitions.items() if fact.names or "(" in fact.text.partition(":=")[0]
+        }
+        recent = {name: fact for name, fact in definitions.items() if name in general or fact.section == self.section}
+        needed, everything = _balancing(sides, recent), _closure(names, general)
         reach = names.union(*(fact.names for fact in (*needed, *firm)))
         stated = (fact for fact in (*later, *reversed(self._premises)) if not fact.name and fact.key)
-        premises = [fact for fact in stated if fact.key <= reach and len(fact.names - reach) <= 1]
+        premises = [
+            fact for fact in stated if fact.key <= reach and len(fact.names - reach) <= 1 + (r"\sim" in fact.text)
+        ]
         forms = [form for name in sorted(names) for form in self._other_forms.get(name, ())]
         direct = [fact for fact in (*everything, *forms) if fact.name in names]
         alone = sorted([*direct, *premises], key=lambda fact: -fact.line)[:_TRIED_ALONE]
@@ -157,8 +174,20 @@ class Scope:
         """The contexts for a statement with these names that may be worked out from `source`."""
         firm, definitions = self._firm_for(names | source.names), self._definitions_for(names | source.names)
         needed = _balancing((names, source.names), {k: v for k, v in definitions.items() if v.line != source.line})
-        options = ([*firm, *more, source] for more in ([], needed))
-        return list(dict.fromkeys(_ordered(option) for option in options if names <= _mentioned(option)))
+        unbarred = {name for name in names if not name.startswith(r"\bar")}
+        estimates = [
+            (name, re.sub(_ESTIMATE, lambda mark: mark[1] or "", name)) for name in sorted(names - source.names)
+        ]
+        renamed = [
+            Fact(f"{_spelt(new)} := {_spelt(old)}", new, frozenset([old]))
+            for new, old in estimates
+            if old in source.names
+        ]
+        options = (
+            [*firm, *renamed, *(fact for fact in more if all(fact.name != each.name for each in renamed)), source]
+            for more in ([], needed)
+        )
+        return list(dict.fromkeys(_ordered(option) for option in options if unbarred <= _mentioned(option)))
 
     def _definitions_for(self, names: frozenset[str], extra: Sequence[Fact] = ()) -> dict[str, Fact]:
         """What follows a formula, as in "where", stands before an older definition from another section."""
@@ -177,6 +206,11 @@ class Scope:
             found += more
             names = names.union(*(fact.names for fact in more))
         return found
+
+
+def _spelt(name: str) -> str:
+    """A name from `names_in`, as LaTeX."""
+    return name + "j" if name.endswith("_") else re.sub(r"_(.{2,})$", r"_{\1}", name)
 
 
 def _mentioned(facts: Iterable[Fact]) -> set[str]:

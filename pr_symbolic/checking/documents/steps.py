@@ -59,7 +59,8 @@ class Step(NamedTuple):
     def wrong(self, trial: Trial, diagnosis: Diagnosis, message: str = "") -> Judged:
         right, moved = self.right, self._moved(diagnosis, trial)
         other = f"line {self.left.number}" if self.left.number != right.number else "the side before it"
-        usual = f"this does not equal {other}" if right.sign == "=" else "this does not always hold"
+        unequal = "the two sides are not equal" if not self.prefix else f"this does not equal {other}"
+        usual = unequal if right.sign == "=" else "this does not always hold"
         said = str(trial.judgement.clash or message or usual)
         link = Link(trial.reading.claim, trial.judgement, right.span, trial.claim, said, None, lambda: moved)
         return Judged(right, link, trial.inferred)

@@ -10,6 +10,8 @@ from functools import cached_property
 from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict
 from ...notation.text import latex_to_text
+from ...tree.scope import differentiated
+from ...tree.unfold import Unfolder
 from .abstraction import as_functions, peeled, same_optimum, with_stated_values
 from .conventions import conventions
 from .probability import by_joints
@@ -48,12 +50,25 @@ def trials(
         try:
             optional = not all(fact.firm for fact in facts)
             for reading in readings(claim, [fact.text for fact in facts], around, declared, optional):
-                tried = True
-                yield _trial(reading, facts)
+                if not (optional and _is_vacuous(reading)):
+                    tried = True
+                    yield _trial(reading, facts)
         except t.PrSymbolicError as error:
             errors.append(error)
     if not tried:
         raise errors[0] if errors else t.Unsupported("its shapes do not fit those of the lines before it")
+
+
+def _is_vacuous(reading: Reading) -> bool:
+    """Whether these definitions make a derivative vanish that the author wrote down, so they are not the ones meant."""
+    givens = reading.reader.givens
+    for part in reading.claim.walk():
+        if isinstance(part, t.Derivative) and isinstance(part.body, t.Symbol | t.Apply) and part.variable.free:
+            name = part.body.function if isinstance(part.body, t.Apply) else part.body
+            moved = differentiated(part.variable).key
+            if name.key in givens.definitions and moved not in Unfolder(givens, frozenset([moved]))(part.body).free:
+                return True
+    return False
 
 
 def _trial(reading: Reading, facts: Context) -> Trial:

@@ -80,7 +80,11 @@ def _bare_argument(r: Reading, name: str, row: Row) -> n.Node:
         numeric = all(is_number(factor) for factor in factors)
         if atom.gap > (THIN if numeric and name in TRIGONOMETRIC else SPACED):
             break
-        if atom.kind == "group":
+        if name == "log" and first.kind == "frac" and (atom.text == "exp" or (atom.text == "e" and atom.sup)):
+            goes_on = lone(first.inside, "number") == "1" or any(
+                each.kind == "root" for each in walk([first])
+            )  # A density.
+        elif atom.kind == "group":
             plain = not any(inner.kind in ("function", "big") for inner in walk(atom.inside))
             goes_on = greedy or (plain and not atom.gap and (numeric or (name == "log" and first.kind == "letter")))
         elif atom.kind == "letter":

@@ -58,7 +58,11 @@ def _definition(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition |
     letters = [
         letter
         for letter in map(letter_of, spelling.pieces)
-        if (letter in general or ((spelling.stem, letter) in knowledge.usage.shifted and mentions(right, letter)))
+        if (
+            letter in general
+            or _is_run_through(knowledge, spelling, letter, right)
+            or ((spelling.stem, letter) in knowledge.usage.shifted and mentions(right, letter))
+        )
         and knowledge.shape_of((letter, 0)) == SCALAR
     ]
     if not bracket and _is_member(knowledge, spelling):
@@ -84,6 +88,14 @@ def _definition(knowledge: Knowledge, left: Atoms, right: Atoms) -> Definition |
     if body == n.ZERO:
         shape = symbol.declared
     return Definition(symbol.replace(declared=shape), body, tuple(parameters))
+
+
+def _is_run_through(knowledge: Knowledge, spelling: Spelling, letter: str, body: Atoms) -> bool:
+    """`N_c := ...` in terms of `c` defines a family, if some sum runs through that family."""
+    family = spelling.stem, len(spelling.pieces)
+    summed = any(slot[:2] == family for run in knowledge.usage.runs if run.summed for slot in run.slots)
+    bound = any(atom.kind == "big" and atom.sub and atom.sub[0].text == letter for atom in walk(body))
+    return summed and bool(letter) and not bound and mentions(body, letter)
 
 
 def _is_member(knowledge: Knowledge, spelling: Spelling) -> bool:

@@ -92,6 +92,9 @@ class Reading:
         while True:
             first = atoms[row.at]
             if first.kind == "sign" and row.at + 1 < len(atoms) and dots.is_gap(atoms, row.at + 1):
+                after = atoms[row.at + 2 : row.at + 3]
+                if after and after[0].text != first.text and not any(isinstance(term, Neg) for term in terms):
+                    raise Unsupported("the signs around these dots follow no pattern that is known")
                 row.at += 2
                 terms.append(None)
             else:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, SCALAR, ZERO, Unsupported
 from ...tree import nodes as n
+from ...tree.build import number
 from . import abstract
 from .atoms import Atom, Atoms, has, items, lone, span, spell, walk
 from .binders import letter_of
@@ -40,7 +41,10 @@ def matrix(r: Reading, rows: list[list[Atoms]], atom: Atom) -> n.Node:
     if any(len(row) != len(cells[0]) for row in cells):
         raise ReadError("the rows of this matrix differ in length", atom.start)
     if any(r.shape(entry) != SCALAR for entry in entries):
-        raise Unsupported("a matrix of blocks is not supported")
+        blocks = n.Call("blocks", (number(len(cells[0])), *entries), span=(atom.start, atom.end))
+        if len(entries) > 1 and not r.sizes.line_up(blocks):
+            raise Unsupported("these blocks do not line up, so this may be a list and not a matrix")
+        return blocks if len(entries) > 1 else entries[0]
     return n.Matrix(tuple(entries), len(cells[0]), span=(atom.start, atom.end)) if len(entries) > 1 else entries[0]
 
 

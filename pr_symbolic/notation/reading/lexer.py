@@ -18,6 +18,7 @@ _TOKEN = (
     r"|(?P<dots>\.{2,}|·{3,}|(?:\\cdot\s*){3}(?![a-z]))"
     r"|(?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀ]+)|(?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)"
     r"|(?P<unequal>(?<=\s)!=|!=(?=\s*0(?![.\d])))"
+    r"|(?P<law>(?<=\s)~(?=\s+(?:\\mathcal\s*\{?N\}?|N|U|Normal|Bernoulli|Binomial|Poisson|Uniform|Exp)\())"
     r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
 )
 _ARGUMENT = r"\*?\s*(?:\[[^\]]*\]\s*)?"
@@ -72,6 +73,8 @@ class _Lexer:
                 self.emit("dots", r"\dots", start, end)
             elif kind == "unequal":
                 self.emit("relation", "!=", start, end)
+            elif kind == "law":
+                self.emit("relation", r"\sim", start, end)
             elif kind == "prose":
                 self.emit(*WORDS.get(written, ("prose", written)), start, end)
             else:

@@ -14,7 +14,7 @@ from .structure import layout
 
 _BREAKS = ("arrow", "comma", "logic", "keyword", "prose")
 _INDICES = frozenset("ijklmnt")
-_NOT_NAMES = frozenset({"e", r"\pi", "I", r"\top", "T", "E"})
+_NOT_NAMES = frozenset({"e", r"\pi", "I", r"\top", "T"})
 
 
 class Part(NamedTuple):
@@ -145,7 +145,10 @@ def _parts(atoms: Atoms) -> Iterator[Part]:
 @lru_cache(maxsize=1024)
 def names_in(text: str) -> frozenset[str]:
     """A rough list of the symbols in a text, in which `x_i` and `x^{(j)}` are both `x_`."""
-    letters = [atom for atom in walk(layout(text)) if atom.kind == "letter"]
+    unprimed = re.sub(r"(?:'+|\^\{(?:\\prime\s*)+\}|\^\\prime)(?=\s*(?:\\left)?\()", "", text)
+    letters = [atom for atom in walk(layout(unprimed)) if atom.kind == "letter"]
+    labels = {id(label) for atom in letters for label in atom.sub if label.is_plain}
+    letters = [atom for atom in letters if id(atom) not in labels]
     return frozenset(map(_name, letters)) - _NOT_NAMES - set("ijkl")
 
 
@@ -159,7 +162,9 @@ def _name(atom: Atom) -> str:
 def named_by(text: str) -> str:
     r"""The symbol or function that a side such as `\sigma^2` or `f(x, y)` could define, or nothing."""
     head, *rest = layout(text)
-    if head.kind != "letter" or _name(head) in _NOT_NAMES - {"T", "E"} or len(rest) > 1:
+    if head.kind != "letter" or _name(head) in _NOT_NAMES - {"T"} or len(rest) > 1:
+        return ""
+    if head.text == "E" and (head.font or (rest and not head.sub and spell(rest).isupper())):
         return ""
     power = spelling_of(head).rest
     if power and not (lone(power, "number") == "2" and re.search(r"\\sigma|^s$", head.text)):

@@ -1,7 +1,10 @@
 """Sizes that were left unsaid, as in `I`, found by making shapes agree."""
 
+from itertools import pairwise
+
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
+from ...tree.shapes import block_rows
 from .knowledge import Knowledge, shape_or_none
 
 _UNKNOWN = "?"
@@ -64,6 +67,19 @@ class Sizes:
         self._unify(one.rows, other.rows)
         self._unify(one.columns, other.columns)
 
+    def line_up(self, blocks: n.Call) -> n.Shape | None:
+        """The shape of a matrix of blocks, once an `I` has taken the size of its neighbours."""
+        rows = block_rows(blocks)
+        for axis, lines in enumerate((rows, zip(*rows, strict=True))):
+            for line in lines:
+                for one, other in pairwise(self._infer(block)[axis] for block in line if block != n.ZERO):
+                    self._unify(one, other)
+        stand_ins = (
+            block if block == n.ZERO else n.Symbol("", (), self._infer(block)) for row in rows for block in row
+        )
+        shape = shape_or_none(blocks.replace(arguments=(blocks.arguments[0], *stand_ins)))
+        return shape if shape and not any(part in self._values for size in shape for part in size.walk()) else None
+
     def _find(self, size: n.Node) -> n.Node:
         while (value := self._values.get(size)) is not None:
             size = value
@@ -92,6 +108,8 @@ class Sizes:
                 return n.SCALAR if isinstance(node, n.Call) and node.name == "dot" else common
             case n.Relation(_, left, right):
                 self._common((left, right))
+            case n.Call("blocks"):
+                return self.line_up(node) or n.SCALAR
             case n.Call("normal", (point, mean, covariance)):
                 size = self._common((point, mean)).rows
                 self.agree(self._infer(covariance), n.Shape(size, size))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _TURNED = {"prec": "succ", "preceq": "succeq"}
 _CHECKED = frozenset({*get_args(n.Comparison), *_TURNED, ":=", "=:", r"\in", r"\notin"})
 _OPPOSITE: dict[str, n.Comparison] = {"<": ">=", "<=": ">"}
+_ENTRYWISE = {"succ": ">", "succeq": ">=", "prec": "<", "preceq": "<="}
 _JOINING = frozenset({"logic", "comma", "relation"})
 _LONGEST_RANGE = 50
 
@@ -154,6 +155,8 @@ def _chain(r: Reading, atoms: Atoms, previous: n.Node | None) -> n.Node:
             links += [link.replace(span=place) for link in membership(r, left, side, relation.text == r"\notin")]
             continue
         right = r.expression(side)
+        if relation.text in _ENTRYWISE and r.shape(left).is_vector:
+            relation = relation.but(text=_ENTRYWISE[relation.text])
         links.append(_link(relation, left, right, place))
         left, start = right, side[0].start
     return n.And(tuple(links), span=span(atoms), style="chain") if len(links) > 1 else links[0]
