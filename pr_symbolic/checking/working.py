@@ -214,7 +214,7 @@ class Working:
         """`against` is the line that holds the claim's left side, if the statement continues a chain."""
         if judgement.verdict is not Verdict.WRONG:
             return Link(statement, judgement, span, claim, judgement.reason)
-        if self.unused and judgement.clash is None:
+        if self.unused:
             return _undecided(statement, span, "it may depend on a given that could not be used")
         before = self._before.premise.statement if self._before and against is None else None
         slip = Slip(self._text, statement, claim, kernel, judgement, self.reader, before, against is not None)

@@ -91,9 +91,7 @@ class Kernel:
         try:
             _ = claim.shape
             if not is_loose(claim):
-                core = self.unfold(claim)
-                _ = core.shape
-                return self._in_ranges(core, explain)
+                return self._in_ranges(self.unfold(claim), explain)
             if len(parts := parts_of(claim)) == 1:
                 return judge_loosely(self, claim)
             return combined([self.judge(part, explain) for part in parts])

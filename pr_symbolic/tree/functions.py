@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Rule = Literal["entrywise", "scalars", "square", "any", "pair", "inner", "diag", "moment", "density"]
+Rule = Literal["entrywise", "scalars", "square", "any", "pair", "inner", "diag", "moment", "density", "blocks"]
 
 
 class Signature(NamedTuple):
@@ -38,4 +38,5 @@ SIGNATURES: dict[str, Signature] = {
     "var": Signature(1, "moment"),  # of a vector, its covariance matrix
     "cov": Signature(2, "moment"),
     "normal": Signature(3, "density"),  # (x, mean, variance or covariance)
+    "blocks": Signature(None, "blocks"),  # (the blocks to a row, then the blocks row by row)
 }

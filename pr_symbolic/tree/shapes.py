@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 
 from . import nodes as n
@@ -158,6 +160,38 @@ def length(vector: n.Shape) -> n.Node:
     return vector.columns if vector.rows == n.ONE else vector.rows
 
 
+def block_rows(blocks: n.Call) -> list[tuple[n.Node, ...]]:
+    count, *entries = blocks.arguments
+    width = int(count.value) if isinstance(count, n.Number) and count.value >= 1 else 0
+    if not width or len(entries) % width:
+        raise ShapeError("these blocks do not fill their rows", blocks, count)
+    return [tuple(entries[start : start + width]) for start in range(0, len(entries), width)]
+
+
+def partition(blocks: n.Call) -> tuple[list[n.Node], list[n.Node]]:
+    """The height of each row of blocks, and the width of each column. A bare 0 fits any."""
+
+    def common(line: tuple[n.Node, ...], axis: int) -> n.Node:
+        first, *others = [block for block in line if block != n.ZERO] or [n.ZERO]
+        for other in others:
+            if other.shape[axis] != first.shape[axis]:
+                raise ShapeError("these blocks do not line up", blocks, first, other)
+        return first.shape[axis]
+
+    rows = block_rows(blocks)
+    return [common(row, 0) for row in rows], [common(column, 1) for column in zip(*rows, strict=True)]
+
+
+def total_size(sizes: Sequence[n.Node]) -> n.Node:
+    """As it would be declared: symbols in written order, then the number."""
+    terms = [term for size in sizes for term in (size.terms if isinstance(size, n.Add) else (size,))]
+    counts = Counter(term for term in terms if not isinstance(term, n.Number))
+    parts = [term if times == 1 else n.Mul((n.Number(Fraction(times)), term)) for term, times in counts.items()]
+    number = sum((term.value for term in terms if isinstance(term, n.Number)), Fraction(0))
+    parts += [n.Number(number)] if number or not parts else []
+    return n.Add(tuple(parts)) if len(parts) > 1 else parts[0]
+
+
 def _call(node: n.Call) -> n.Shape:
     first, last = node.arguments[0], node.arguments[-1]
     match SIGNATURES[node.name].rule:
@@ -184,6 +218,8 @@ def _call(node: n.Call) -> n.Shape:
             if first.shape.columns != n.ONE or last.shape.columns != n.ONE:
                 raise ShapeError("a covariance takes scalars or columns", node, *node.arguments)
             return n.Shape(first.shape.rows, last.shape.rows)
+        case "blocks":
+            return n.Shape(*map(total_size, partition(node)))
         case "density":
             size, width = _common(node, node.arguments[:2], "a point and its mean differ in shape")
             if width != n.ONE or last.shape != (size, size):

@@ -18,7 +18,7 @@ from .errors import ShapeError, Unsupported
 from .functions import SIGNATURES
 from .givens import Declaration, Definition, Given, Givens, Law, Premise
 from .scope import all_keys, binders, differentiated, fresh, pattern_of, rebind, substitute, substitute_family
-from .shapes import length
+from .shapes import block_rows, length, partition, total_size
 
 PRIMITIVES = frozenset(
     {"exp", "log", "sin", "cos", "asin", "acos", "atan", "erf", "gamma", "digamma", "factorial", "binom"}
@@ -55,7 +55,9 @@ class Unfolder:
 
     def __call__(self, node: n.Node) -> n.Node:
         if (done := self._done.get(node)) is None:
-            done = self._done[node] = self._unfold(node)
+            done = self._unfold(node)
+            _ = done.shape  # nothing ill-shaped reaches either half of the kernel
+            self._done[node] = done
         return done
 
     def refold(self, node: n.Node) -> n.Node:
@@ -105,7 +107,13 @@ class Unfolder:
             shadowed = all_keys(*definition.symbol.indices, *definition.parameters) & self._definitions.keys()
             inner = Unfolder(self._givens, self._held | shadowed) if shadowed else self
             inner._bodies[key] = None
-            self._bodies[key] = inner(definition.body)
+            try:
+                self._bodies[key] = inner(definition.body)
+            except ShapeError as clash:
+                raise Unsupported(f"the shapes in the definition of {key[0]} do not fit ({clash})") from clash
+            finally:
+                if self._bodies[key] is None:
+                    del self._bodies[key]
         if (body := self._bodies[key]) is None:
             raise Unsupported(f"{definition.symbol.name} is defined in terms of itself")
         return body
@@ -221,6 +229,26 @@ def _diag(operand: n.Node) -> n.Node:
     return n.Table(row, column, n.Shape(size, size), entry)
 
 
+def _blocks(*arguments: n.Node) -> n.Node:
+    """Each block is put in its place by a matrix of ones and zeros on either side."""
+    whole = n.Call("blocks", arguments)
+    row, column = _indices(all_keys(whole))
+
+    def placers(sizes: list[n.Node]) -> list[n.Node]:
+        shifted = (n.Relation("=", row, add(column, total_size(sizes[:k]))) for k in range(len(sizes)))
+        shapes = (n.Shape(total_size(sizes), size) for size in sizes)
+        return [n.Table(row, column, shape, n.Indicator(at)) for shape, at in zip(shapes, shifted, strict=True)]
+
+    left, right = map(placers, partition(whole))
+    placed = [
+        n.Mul((n.Mul((left[i], block)), transpose(right[j])))
+        for i, blocks in enumerate(block_rows(whole))
+        for j, block in enumerate(blocks)
+        if block != n.ZERO
+    ]
+    return add(*placed)
+
+
 def _covariance(a: n.Node, b: n.Node) -> n.Node:
     return sub(n.Expectation(n.Mul((a, transpose(b)))), n.Mul((n.Expectation(a), transpose(n.Expectation(b)))))
 
@@ -265,6 +293,7 @@ _MEANINGS: dict[str, Callable[..., n.Node]] = {
     "var": lambda x: _covariance(x, x),
     "cov": _covariance,
     "normal": _normal,
+    "blocks": _blocks,
 }
 
 

@@ -57,6 +57,24 @@ def summary(lines, given):
         ([r"k \in \{0, \dots, M\}"], [r"\sum_{j=0}^M a_j \delta_{jk} = a_k", r"k \ge 1"], "ok wrong"),
         ([r"x_n \sim N(\mu, s^2)"], [r"E[\sum_n x_n^2]", r"= N(\mu^2 + s^2)"], "assumed ok"),
         ([r"Q \in R^{N \times N}", "Q^TQ = E_N"], ["QQ^T = E_N"], "ok"),
+        (["X_i ~ N(mu, sigma^2)"], ["Var(2*X_1 - X_2) = 5*sigma^2"], "ok"),
+        ([r"N_c := \sum_{n=1}^N I(y_n = c)"], [r"\sum_{c=1}^C N_c = \sum_{n=1}^N \sum_{c=1}^C I(y_n = c)"], "ok"),
+        (
+            [r"X \in R^{n \times p}", r"Z := \begin{pmatrix} X \\ a I_p \end{pmatrix}"],
+            ["Z^T Z", "= X^T X + a^2 I", "= X^T X + a I"],
+            "assumed ok wrong",
+        ),
+        (
+            [r"w, x \in R^D", r"A \in R^{D \times D}"],
+            [
+                r"\begin{bmatrix} b & w^T \end{bmatrix} \begin{bmatrix} 1 \\ x \end{bmatrix} = w^T x + b",
+                r"\det \begin{bmatrix} A & x \\ w^T & b \end{bmatrix} = \det(A) (b - w^T A^{-1} x)",
+                r"\det \begin{bmatrix} I & x \\ 0 & b \end{bmatrix} = 1",
+            ],
+            "ok ok wrong",
+        ),
+        ([r"u, v, w \in R^D", r"w = (u^T w) v"], [r"w \propto v", r"w \propto u"], "ok wrong"),
+        ([r"x \in R^D", "f := x x"], ["f = f"], "undecided"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

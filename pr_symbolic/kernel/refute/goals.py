@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ... import tree as t
@@ -33,7 +33,7 @@ def domain_of(claim: Node) -> Goal:
     return tuple(relation.replace(operator="!=") for relation in relations_in(claim))
 
 
-def goals(claim: Node, conditions: Iterable[Condition]) -> list[Goal]:
+def goals(claim: Node, conditions: Sequence[Condition]) -> list[Goal]:
     found: list[Goal] = []
     for part in parts_of(claim):
         orders = [r for r in relations_in(part) if r.operator in _OPPOSITE and r.operator != "=" and r.free]
@@ -48,7 +48,15 @@ def goals(claim: Node, conditions: Iterable[Condition]) -> list[Goal]:
         if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
         for operator in _SIDES
     ]
-    return found[:_MOST] + edges[:_MOST] + kinks[:_MOST]
+    # Zero solves many an equation, and hides what the other solutions would show.
+    solved = {key for c in conditions if c.role != "built" and _is_equation(c.statement) for key in c.statement.free}
+    vectors = [symbol for key, symbol in claim.free.items() if key in solved and symbol.declared.is_vector]
+    nonzero = [(t.Relation("=", t.Entry(each, (t.ONE,)), t.ONE),) for each in vectors if not each.indices]
+    return found[:_MOST] + nonzero[:_MOST] * 2 + edges[:_MOST] + kinks[:_MOST]
+
+
+def _is_equation(statement: Node) -> bool:
+    return isinstance(statement, t.Relation) and statement.operator == "="
 
 
 def _edges(statement: Node) -> Iterator[Goal]:

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from ...tree import ShapeError
 from ...tree import nodes as n
+from ...tree.shapes import block_rows
 from . import boxes as b
 from .boxes import Box, fenced, joined, plain, raised, row
 from .markup import glyph, markup, operator_name, sign, words
@@ -185,6 +186,8 @@ class Layout:
                 return raised(plain("e"), self.script(head))
             case "factorial":
                 return row(self(head, Level.ATOM), plain("!"))
+            case "blocks":
+                return b.Grid("bmatrix", tuple(tuple(map(self, cells)) for cells in block_rows(node)))
             case "binom":
                 return b.Grid("binom", tuple((self(argument),) for argument in arguments))
             case "normal":
