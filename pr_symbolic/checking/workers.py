@@ -8,7 +8,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import Self, TypeVar
@@ -23,8 +23,8 @@ Result = TypeVar("Result")
 _PATIENCE = 10
 """The cap counts processor time, which load does not change. The clock catches only a job that sleeps."""
 
-_AHEAD = 32
-"""The jobs that wait for each worker. More would only take memory."""
+_AHEAD = 3
+"""The jobs that each worker has in hand. More would only take memory."""
 
 
 class Stopped(PrSymbolicError):
@@ -83,9 +83,13 @@ class Workers:
     def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result | PrSymbolicError]:
         """In order, with an error in place of each job that failed. Jobs are taken only as they are needed."""
         waiting: deque[Future[Result]] = deque()
+        running: set[Future[Result]] = set()
         for job in jobs:
             waiting.append(self.submit(function, job))
-            while waiting and (waiting[0].done() or len(waiting) > _AHEAD * self._count):
+            running.add(waiting[-1])
+            if len(running) >= _AHEAD * self._count:
+                running = wait(running, return_when=FIRST_COMPLETED).not_done
+            while waiting and waiting[0].done():
                 yield self._settled(waiting.popleft())
         yield from map(self._settled, waiting)
 

@@ -45,6 +45,8 @@ ROUTE = [SLOPE, NORMAL, SPLIT]
         [r"\text{let } S = \sum_{i=1}^n x_i = n \bar x", r"n \bar y - a S = n b", ANSWER],
         [r"\sum_{i=1}^n x_i =: S", r"n \bar y - a S = n b", ANSWER],
         [*MEANS, LOSS, FLAT, *ROUTE, ANSWER],
+        r"For $(x_i, y_i)$, $i = 1, \dots, n$, $a \in \mathbb{R}$: $$\sum_i e_i = 0$$ where $e_i = y_i - a x_i - b$."
+        f" So ${ANSWER}$.",
         ["Name: Ada Lovelace", "Question 1", *ROUTE, r"n \ne 0", r"a \ne 0", f"Answer: {ANSWER}"],
         [*ROUTE, ANSWER, r"\frac{\partial^2 L}{\partial b^2} = 2 n > 0"],
     ],
@@ -80,6 +82,9 @@ def test_any_valid_route_earns_full_marks(working):
         [*ROUTE, r"b = \bar y - a \bar x + \frac{\partial L}{\partial b}"],
         [*ROUTE, r"b := \bar y - a \bar x"],
         [*ROUTE, f"% {ANSWER}"],
+        [NORMAL, ANSWER + r" + \text{const}"],
+        [NORMAL, ANSWER + r" \text{ or } b = 0"],
+        [NORMAL, r"b \ge \bar y - a \bar x"],
     ],
 )
 def test_what_earns_nothing(working):
@@ -95,6 +100,11 @@ def test_what_earns_nothing(working):
         ([ANSWER, ANSWER, ANSWER], "no right working"),
         (["1 + 1 = 2", "c = c", r"(a + b)^2 = a^2 + 2 a b + b^2", r"\bar x + 0 = \bar x", ANSWER], "no right working"),
         ([r"c := \bar y - a \bar x", "b = c"], "no right working"),
+        (["c := b", r"c = \bar y - a \bar x", ANSWER], "no right working"),
+        ([r"n \bar x = \sum_{i=1}^n x_i", ANSWER], "no right working"),
+        (f"With data for $n \\ge 2$ we get $${NORMAL}$$ so ${ANSWER}$.", "may not claim so"),
+        ([r"2 \frac{\partial L}{\partial b} + 1 = 1", ANSWER], "no right working"),
+        ([NORMAL, r"b = \bar y + \sqrt{-a^2}"], "defined in fewer cases"),
         ([ANSWER, SPLIT, NORMAL], "no right working"),
         ([r"b = \frac1n \sum_{i=1}^n (y_i - a x_i)"] * 2, "no right working"),
         ([r"b = 0 - \frac{2 a}{2} \bar x + \bar y", ANSWER], "no right working"),
@@ -132,6 +142,9 @@ CARRIED = r"b = \bar y + a \bar x"
         ([SLOPE, NORMAL, WRONG_SPLIT, r"b = 2 \bar y + a \bar x"], 4, 3),
         ([WRONG_SPLIT, CARRIED], 4, 1),
         ([SLOPE, NORMAL, WRONG_SPLIT], 0, 3),
+        ([*ROUTE, r"b \ne \bar y - a \bar x", ANSWER], 6, 4),
+        ([WRONG_SPLIT, ANSWER], 4, 1),
+        ([*ROUTE, "n := 1", ANSWER], 6, 4),
         ([*ROUTE, "u := a", "u := b", ANSWER], 6, 5),
         (["", "% a comment", *ROUTE, "% pr-symbolic: skip", "a = 1", ANSWER], 6, 7),
         ([*ROUTE, "% given: a = 1", "a = 1", ANSWER], 6, 5),
@@ -172,6 +185,7 @@ DERIVATIVE = exercise([], r"\frac{d}{dx} (x e^x) = (1 + x) e^x")
 FACTORS = exercise([], "x^2 - 1 = (x - 1)(x + 1)")
 SCATTER = exercise(MEANS[:1], r"\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar x^2")
 THEOREM = exercise([], r"x^2 + y^2 \ge 2 x y")
+FISHER = parse_exercise(shipped()["fisher"])
 BARE = exercise(["2 x + 3 = 7"], "2")
 VARIANCE = exercise(
     [
@@ -208,6 +222,7 @@ OPENED = [
         (ROOTS, ["(x - 2)(x - 3) = 0"], 0),
         (POSITIVE, ["x^2 = 4", r"x = \pm 2", "x = 2"], 8),
         (POSITIVE, ["x^2 = 4", r"x = \pm 2"], 0),
+        (POSITIVE, ["x > 1", "x = 2"], None),
         (SQUARE, ["x^2 = 4", r"\sum_{i=1}^x 1 = x", "x = 2"], None),
         (BOUND, ["-2 x > 4", "-2 > x"], 8),
         (BOUND, ["-2 x > 4", "x < 0"], 0),
@@ -223,6 +238,7 @@ OPENED = [
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x + x e^x", "= (1 + x) e^x"], 8),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x - x e^x", "= (1 - x) e^x"], 4),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = 1 + 1", "= 2"], 0),
+        (DERIVATIVE, [r"\frac{d}{dt} (t e^t) = e^t + t e^t", "= (1 + t) e^t"], 8),
         (DERIVATIVE, ["e^x + x e^x = (1 + x) e^x"], 0),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = (1 + x) e^x"], None),
         (FACTORS, ["x^2 - 1 = x^2 - x + x - 1", "= x (x - 1) + (x - 1)", "= (1 + x)(x - 1)"], 8),
@@ -230,11 +246,13 @@ OPENED = [
         (FACTORS, ["(x - 1)(x + 1) = x^2 + x - x - 1", "= x^2 - 1"], 8),
         (SCATTER, [*OPENED, r"= \sum_{i=1}^n x_i^2 - n \bar x^2"], 8),
         (SCATTER, [*OPENED, r"= \sum_{j=1}^n x_j^2 - \frac1n (\sum_{j=1}^n x_j)^2"], 8),
+        (SCATTER, [*OPENED[:2], r"\sum_{i=1}^n x_i = n \bar x", EXPANDED + r" = \sum x_i^2 - n \bar x^2"], 8),
         (SCATTER, OPENED, 0),
         (SCATTER, OPENED[:2], 0),
         (SCATTER, [EXPANDED, OPENED[2], r"= \sum_{i=1}^n x_i^2 - n \bar x^2"], None),
         (THEOREM, [r"(x - y)^2 \ge 0", r"x^2 - 2 x y + y^2 \ge 0", r"2 x y \le x^2 + y^2"], 8),
         (THEOREM, [r"(x - y)^2 \ge 0", r"x^2 \ge 0"], 0),
+        (FISHER, [r"S_b w = \lambda S_w w", r"w \propto 0 (\mu_1 - \mu_2)"], 3),
         (BARE, ["2 x = 4", "x = 2"], 8),
         (BARE, ["2 x = 4", "1 + 1 = 2"], 0),
         (VARIANCE, [BY_SIGMA, r"\sigma^2 = \frac{\sum_{n=1}^N x_n^2}{N}"], 8),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...kernel import Kernel
-from ..premises import ranges_only
+from ..premises import is_range, ranges_only
 from .forms import operations, sketch
 from .goals import NO_MATCH, Examiner, Fit, Goal, Match
 from .problem import Problem
@@ -28,7 +28,7 @@ class Evidence:
 
     def __init__(self, problem: Problem, attempt: Attempt) -> None:
         self.problem, self.steps, self._givens = problem, attempt.steps, attempt.givens
-        self.examiner = Examiner(attempt.givens, problem.answer)
+        self.examiner = Examiner(attempt.givens, problem.answer, problem.symbols)
         self.matches = [[self._match(step, goal) for step in self.steps] for goal in problem.answer]
         self._working: dict[int, bool] = {}
 
@@ -41,8 +41,9 @@ class Evidence:
         match = max(compared, key=lambda match: match.fit, default=NO_MATCH)
         if match.fit is Fit.MISSED and step.link.verdict.passed and not self.rests_on_slip(step):
             # It is right, so it is either weaker than the answer or equal to it by one of the exercise's equations.
-            valued = isinstance(goal.statement, t.Relation) and goal.statement.operator == "=" and goal.unknown
-            return Match(Fit.UNCLEAR, "it is right, but not plainly the answer") if valued else NO_MATCH
+            valued = isinstance(goal.statement, t.Relation) and goal.statement.operator == "="
+            unclear = valued and (goal.unknown or goal.identity)
+            return Match(Fit.UNCLEAR, "it is right, but not plainly the answer") if unclear else NO_MATCH
         if match.fit is Fit.MISSED and not self._keeps_the_data(step, goal):
             return NO_MATCH
         return match
@@ -50,8 +51,7 @@ class Evidence:
     def _renamed(self, step: Step, goal: Goal) -> Match:
         r"""`\hat b = ...` or `x_1 = ...` defines a new name, but it may be meant for the unknown."""
         name = step.results[0].children[0]
-        letters = re.findall(r"\\[A-Za-z]+|[A-Za-z]", name.name.partition("_")[0]) if isinstance(name, t.Symbol) else []
-        if goal.unknown and goal.unknown.name in letters:
+        if goal.unknown and isinstance(name, t.Symbol) and _letter(name) == _letter(goal.unknown):
             return Match(Fit.UNCLEAR, "it defines a new name, which may be meant for the unknown")
         return NO_MATCH
 
@@ -97,21 +97,35 @@ class Evidence:
         return self._working[at]
 
     def _copies(self, at: int) -> bool:
+        results = self.steps[at].results
         written = {sketch(self.examiner.unfold(goal.statement)) for goal in self.problem.answer}
-        values = {sketch(self.examiner.unfold(side)) for side in self.steps[at].results[0].children}
-        return self.states_answer(at) and not written.isdisjoint(self.gists(at) | values)
+        sides = results[0].children if self.states_answer(at) else ()
+        return any(sketch(self.examiner.unfold(each)) in written for each in (*results, *sides))
 
     def _bears(self, step: Step, at: int) -> bool:
-        statement, unfold = step.results[0], self.examiner.unfold
+        statement, unfold, goals = step.results[0], self.examiner.unfold, self.problem.answer
         if isinstance(statement, t.Relation) and len({sketch(unfold(side)) for side in statement.children}) == 1:
             return False
         if any(earlier.results[:1] == (statement,) for earlier in self.steps[:at]):
             return False
+        if all(_is_equation(goal.statement) for goal in goals) and _is_bound(statement):
+            return False
+        if any(row[at].fit is not Fit.NONE for goal, row in self._rows if not goal.unknown):
+            return True
+        if not self._is_pure and not self._has_more_than_the_question(unfold(statement)):
+            return False
         if any(sketch(unfold(side)) in self._questions for result in step.results for side in result.children):
             return True
-        if unfold(statement).free.keys().isdisjoint(self.problem.symbols):
+        unknowns = [goal.unknown.key for goal in goals if goal.unknown]
+        if unfold(statement).free.keys().isdisjoint(unknowns if len(unknowns) == len(goals) else self.problem.symbols):
             return False
         return self._is_pure or not self._bare.judge(statement, explain=False).verdict.passed
+
+    def _has_more_than_the_question(self, node: t.Node) -> bool:
+        """`2 dL/db = 0` has not: the derivative is as it was given, and the rest is numbers."""
+        if isinstance(node, t.Derivative | t.Expectation) and sketch(node) in self._questions:
+            return False
+        return isinstance(node, t.Symbol) or any(map(self._has_more_than_the_question, node.children))
 
     @cached_property
     def _bare(self) -> Kernel:
@@ -171,3 +185,17 @@ class Evidence:
 def _value(statement: t.Node, goal: Goal) -> t.Node:
     """The part of a statement that a slip changes."""
     return statement.right if goal.identity and isinstance(statement, t.Relation) else statement
+
+
+def _is_equation(statement: t.Node) -> bool:
+    return all(part.operator == "=" for part in statement.walk() if isinstance(part, t.Relation))
+
+
+def _is_bound(statement: t.Node) -> bool:
+    """`x > 0` is true of many an answer, and leads to none."""
+    return isinstance(statement, t.Relation) and is_range(t.Premise(statement))
+
+
+def _letter(symbol: t.Symbol) -> list[str]:
+    """Its name without accents and scripts."""
+    return re.findall(r"\\[A-Za-z]+|[A-Za-z]+", re.split("[_^]", symbol.name)[0])[-1:]

@@ -87,7 +87,7 @@ def load_exercise(path: Path) -> Exercise:
 def parse_exercise(text: str) -> Exercise:
     """Checks the file's form only. `Problem` checks its mathematics."""
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text.replace("\xa0", " "))  # Text copied from a web page has no-break spaces.
     except (ValueError, RecursionError) as error:
         raise ExerciseError(f"this is not valid TOML: {error}{_advice(text, str(error))}") from error
     if (version := table.get("version", VERSION)) != VERSION:

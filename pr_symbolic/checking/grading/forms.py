@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from ... import tree as t
 from ...tree.build import rational
@@ -24,6 +25,7 @@ def operations(node: t.Node) -> set[str]:
     """What is still to be carried out, in words."""
     found = {_OPERATIONS.get(type(part)) for part in node.walk()}
     found |= {_FOLDS.get(part.operator, "an optimum") for part in node.walk() if isinstance(part, t.Fold)}
+    found |= {"an unnamed constant" for part in node.walk() if part == t.Constant("const")}
     return set(filter(None, found))
 
 
@@ -62,6 +64,7 @@ def _brackets(term: t.Node) -> Iterator[int]:
             yield from _brackets(inner.body)
 
 
+@lru_cache(maxsize=4096)
 def sketch(node: t.Node, bound: tuple[t.Key, ...] = ()) -> str:
     """The same for formulas that differ only in the order of terms and of scalars, in signs, or in bound letters."""
     match node:

@@ -5,7 +5,7 @@ Values are compared without the exercise's equations, under which every right li
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -15,6 +15,7 @@ from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict, combined
 from ...tree.build import parts_of, sub
 from ...tree.nodes import Comparison
+from ...tree.scope import all_keys
 from ...tree.unfold import Unfolder
 from ..premises import is_range, ranges_only
 from .forms import degrees, length, operations, outline, sketch
@@ -138,8 +139,8 @@ def _mentions(node: t.Node, symbol: t.Symbol) -> bool:
 class Examiner:
     """Holds statements against goals. `givens` are the exercise's, with a student's abbreviations."""
 
-    def __init__(self, givens: t.Givens, answer: Sequence[Goal]) -> None:
-        self._givens, self._answer = givens, answer
+    def __init__(self, givens: t.Givens, answer: Sequence[Goal], symbols: Collection[t.Key]) -> None:
+        self._givens, self._answer, self._symbols = givens, answer, symbols
         self.unfold = Unfolder(givens)
         self._base = Kernel(ranges_only(givens))
 
@@ -151,7 +152,7 @@ class Examiner:
     def compare(self, statement: t.Node, goal: Goal) -> Match:
         try:
             _ = statement.shape
-            statement = self._with_indices_of(goal, statement)
+            statement = self._in_letters_of(goal, statement)
             if goal.unknown:
                 return self._solved(statement, goal, goal.unknown)
             match = max((self._evaluated(each, goal) for each in _both_ways(statement)), key=_fit, default=NO_MATCH)
@@ -186,16 +187,21 @@ class Examiner:
         named = isinstance(goal.statement, t.Relation) and isinstance(goal.statement.left, t.Symbol | t.Apply)
         return self._quantity(goal) is not None or (named and goal.statement.children[1] != t.ZERO)
 
-    def _with_indices_of(self, goal: Goal, statement: t.Node) -> t.Node:
-        """A result about every `k` may be written about every `j`."""
-        own, wanted = (
-            [symbol for key, symbol in node.free.items() if self._givens.domain(key) == "index"]
-            for node in (statement, goal.statement)
-        )
-        fixed = {key for each in self._givens.premises for key in each.statement.free.keys() - _keys(each.every)}
-        if len(own) == len(wanted) == 1 and fixed.isdisjoint(_keys([*own, *wanted])):
-            return t.substitute(statement, {own[0]: wanted[0]})
-        return statement
+    def _in_letters_of(self, goal: Goal, statement: t.Node) -> t.Node:
+        """A result about every `k` may be written about every `j`, and an identity in `z` as one in `x`."""
+        known = {*self._symbols, *self._givens.definitions}
+        own = [symbol for key, symbol in statement.free.items() if key not in known]
+        wanted = [symbol for key, symbol in goal.statement.free.items() if key not in statement.free]
+        wanted = [each for each in wanted if each.key not in self._givens.definitions]
+        if len(own) != 1 or len(wanted) != 1 or own[0].indices or own[0].declared != wanted[0].declared:
+            return statement
+        if not (goal.identity or self._givens.domain(wanted[0].key) == "index") or wanted[0].key in all_keys(statement):
+            return statement
+
+        def renamed(node: t.Node) -> t.Node:
+            return wanted[0] if node == own[0] else node.map(renamed)
+
+        return renamed(statement)
 
     # The three kinds of goal.
 
@@ -306,13 +312,20 @@ class Examiner:
     def _same_value(self, value: t.Node, wanted: t.Node, goal: Goal) -> Match:
         """The other parts of the answer may stand in for their values."""
         uses = self.uses(value, goal)
-        others = [part for part in self._answer if part is not goal and self._quantity(part)]
-        quantities = {symbol.key for part in others if (symbol := self._quantity(part))}
+        solved = [part for part in self._answer if self._quantity(part)]
+        quantities = {symbol.key for part in solved if (symbol := self._quantity(part))}
         kernel = self._base
         if uses or self.uses(wanted, goal):
-            kernel = kernel.assuming(*(_for_every_index(part.statement, self._givens) for part in others))
+            kernel = kernel.assuming(*(_for_every_index(part.statement, self._givens) for part in solved))
         loose = isinstance(goal.statement, t.Relation) and goal.statement.operator == "propto"
-        match = _valued(kernel.judge(t.Relation("propto" if loose else "=", value, wanted), explain=False))
+        judgement = kernel.judge(t.Relation("propto" if loose else "=", value, wanted), explain=False)
+        match = _valued(judgement)
+        if loose and self._holds("=", value, t.ZERO).passed:
+            return NO_MATCH
+        if goal.unknown and match.fit is Fit.REACHED and _is_bounded(judgement):
+            own = kernel.judge(t.Relation("=", wanted, wanted), explain=False)
+            if not _is_bounded(own):
+                return Match(Fit.UNCLEAR, "it is defined in fewer cases than the answer", uses)
         if match.fit is Fit.MISSED and self.symbols(value) - self.symbols(wanted) - quantities:
             return Match(Fit.UNFINISHED, "it depends on something that the answer does not")
         return match._replace(uses=uses)
@@ -323,10 +336,6 @@ class Examiner:
 
 def _fit(match: Match) -> Fit:
     return match.fit
-
-
-def _keys(symbols: Sequence[t.Symbol]) -> set[t.Key]:
-    return {symbol.key for symbol in symbols}
 
 
 def _for_every_index(statement: t.Node, givens: t.Givens) -> t.Premise:
@@ -356,3 +365,8 @@ def _valued(judgement: Judgement) -> Match:
     if judgement.verdict is Verdict.UNDECIDED:
         return Match(Fit.UNCLEAR, f"it could not be compared with the answer: {judgement.reason}")
     return _REACHED if judgement.verdict.passed else Match(Fit.MISSED)
+
+
+def _is_bounded(judgement: Judgement) -> bool:
+    """It holds only within a range, as where a root or a logarithm is defined."""
+    return any(isinstance(each, t.Relation) and each.operator != "!=" for each in judgement.conditions)

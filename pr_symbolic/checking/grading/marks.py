@@ -126,14 +126,14 @@ class _Reckoning:
         return len([*islice(right, STEPS_COUNTED if self._slips else 1)])
 
     def _has_working(self, right: int) -> bool:
-        """Without a right step, a wrong one must lead to the answer. A bare right answer is the teacher's to judge."""
+        """Without a right step, the last one must stand. A bare right answer is the teacher's to judge."""
         evidence, last = self._evidence, max(self._answers.values())
         if (opening := next(self._leading_up(), None)) is not None:
             guessed = any(map(evidence.is_guess, range(opening + 1)))
             working = (self._steps[at] for at in self._leading_up())
             if any(self._stands(step) and not step.link.follows_from for step in working):
                 return True
-            if not guessed and (right or self._steps[last].link.follows_from):
+            if not guessed and (right or self._stands(self._steps[last])):
                 return True
         if any(step.role is Role.ASSERTED for step in self._steps):
             self._complaint = "the answer is assumed, not derived"

@@ -71,6 +71,7 @@ class Attempt:
         self._problem, self._working = problem, Working(problem.reader())
         self._taken = set(problem.symbols)
         self._chains: list[Chain] = []
+        self._paused: dict[t.Node, list[Chain]] = {}  # right chains by their last side, from which a line may resume
         self._slip: tuple[t.Node, int] | None = None  # the latest result that rests on a slip, and that slip's line
         self._reader.survey(*(line.text for line in lines))
         for k, line in enumerate(lines):
@@ -129,9 +130,15 @@ class Attempt:
                 continue
             if isinstance(given, t.Premise):
                 return next((name for name, _ in given.statement.free), "a symbol")
-            if given.symbol.key in problem.symbols and not _is_index(given, problem.givens):
+            if given.symbol.key in problem.symbols and not self._is_index(given):
                 return given.symbol.name
         return ""
+
+    def _is_index(self, given: t.Given) -> bool:
+        """It gives a range to an index, or to a letter that the exercise does not use."""
+        if not (isinstance(given, t.Declaration) and given.domain == "index"):
+            return False
+        return given.symbol.key not in self._problem.symbols or self._problem.givens.domain(given.symbol.key) == "index"
 
     def _aside(self, line: Written) -> LineReport | None:
         """The report on a line that is not to be judged: it restates a declaration, or it would change one."""
@@ -155,7 +162,7 @@ class Attempt:
             return None
         known = {_gist(given) for given in self.givens}
         known |= {_gist(t.Declaration(symbol)) for symbol in self._problem.symbols.values()}
-        if added and all(_gist(each) in known or _is_index(each, self.givens) for each in added):
+        if added and all(_gist(each) in known or self._is_index(each) for each in added):
             return _report(line, Verdict.ASSUMED, "this is given")
         return None
 
@@ -166,9 +173,9 @@ class Attempt:
         if link.verdict is not Verdict.WRONG or link.statement is None:
             return link
         statement = link.statement
-        if isinstance(statement, t.Relation) and statement.operator == "!=" and not link.judgement.clash:
+        if self._is_side_condition(statement):
             return _instead(link, Verdict.ASSUMED, "a side condition, which earns nothing and is not assumed")
-        if re.search(_SUPPOSING, _words_before(line)):
+        if re.search(_SUPPOSING, _words_before(line)) or self._is_setting(statement, line):
             return _instead(link, Verdict.UNDECIDED, "it does not follow, but the words before it may not claim so")
         if re.search(_WORD, line.text) and not statement.free.keys() <= self._taken:
             return _instead(link, Verdict.UNDECIDED, r"it seems to hold words, which belong in \text{...}")
@@ -176,6 +183,19 @@ class Attempt:
             judgement, slip = carried
             return Link(statement, judgement, link.span, link.claim, f"this follows from line {slip}", slip)
         return link
+
+    def _is_side_condition(self, statement: t.Node) -> bool:
+        """It says that something can be divided by, as the kernel assumes anyway, and that may be so."""
+        if not (isinstance(statement, t.Relation) and statement.operator == "!="):
+            return False
+        opposite = self._working.kernel.judge(statement.replace(operator="="), explain=False)
+        return opposite.verdict is Verdict.WRONG and not opposite.clash
+
+    def _is_setting(self, statement: t.Node, line: Written) -> bool:
+        """A range in a sentence, as in "for data with n > 1", sets the scene unless it is about the answer."""
+        asked = {key for goal in self._problem.answer if goal.unknown for key in goal.unknown.free}
+        in_sentence = re.search(r"\w[^.。:：\n]*$", line.lead)
+        return bool(in_sentence) and is_range(t.Premise(statement)) and asked.isdisjoint(statement.free)
 
     def _carried(self, claim: t.Node) -> tuple[Judgement, int] | None:
         """A slip costs once, even when it is put into another of the exercise's equations."""
@@ -201,6 +221,8 @@ class Attempt:
             self._chains = []
             return Step(at, link, Role.IDLE)
         results = self._results(statement, line.number)
+        if self._chains and link.verdict.passed and not link.follows_from and self._chains[0].last.node.children:
+            self._paused[self._chains[0].last.node] = [replace(chain) for chain in self._chains]
         if link.verdict is Verdict.ASSUMED:
             return Step(at, link, Role.IDLE)
         if (link.verdict is Verdict.WRONG and not link.judgement.clash) or link.follows_from:
@@ -219,6 +241,7 @@ class Attempt:
             self._chains = []
             return parts_of(statement)
         chains = [chain for chain in self._chains if chain.last.node == statement.left]
+        chains = chains or [replace(chain) for chain in self._paused.get(statement.left, ())]
         # Two earlier sides are enough: the start of the chain, and the one after it, as in `0 = dL/db = ...`.
         self._chains = [*chains[:2], Chain.opening(statement.left, number)]
         results = [chain.through(statement) for chain in self._chains]
@@ -260,11 +283,6 @@ def _as_definition(text: str, relation: t.Relation, backwards: bool) -> Iterator
 def _words_before(line: Written) -> str:
     opening = re.match(r"\s*(?:\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|[\u4e00-\u9fff]+)", line.text)
     return line.lead + (opening[0] if opening else "")
-
-
-def _is_index(given: t.Given, givens: t.Givens) -> bool:
-    """An index may take its range from whichever family it was last seen with."""
-    return isinstance(given, t.Declaration) and given.domain == "index" == givens.domain(given.symbol.key)
 
 
 def _gist(given: t.Given) -> object:

@@ -30,7 +30,7 @@ _CANVAS = (
     r"(?P<name>[^_/A-Z]*)_(?:LATE_)?(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>[^/]+)"
     r"|(?:LATE_)?anon_(?P<alias>[A-Za-z0-9]+)_(?:\d+_)?(?P<upload>[^/]+)"
 )
-_LITTER = r"(?i)(?:^|/)(?:\.(?!\./)|__MACOSX|~\$|(?:Thumbs\.db|desktop\.ini)$)"
+_LITTER = r"(?i)(?:^|/)(?:\.|__MACOSX|~\$|(?:Thumbs\.db|desktop\.ini)$)"
 _OPAQUE = r"(?i)\.(?:pdf|png|jpe?g|gif|heic|webp|bmp|tiff?|svg|eps|docx?|odt|rtf|pptx?|xlsx?|pages|rar|7z|gz|tar)$"
 _BY_PRODUCT = r"(?i)\.(?:aux|log|out|toc|bbl|blg|bib|bst|fls|fdb_latexmk|synctex(?:\.gz)?|dvi|xdv|bak)$"
 _BROKEN = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)

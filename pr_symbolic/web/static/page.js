@@ -143,6 +143,7 @@ form.addEventListener("submit", async (event) => {
   $("#solve .derivation").innerHTML = reply.html ?? "";
   $("#solve .code").hidden = !reply.code;
   $("#solve .code pre").textContent = reply.code ?? "";
+  $("#solve .code pre").scrollTop = $("#solve .code pre").scrollHeight; // The function comes after its helpers.
   $("#copy").textContent = "Copy";
 });
 $("#copy").addEventListener("click", async () => {
