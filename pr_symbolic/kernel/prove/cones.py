@@ -31,7 +31,7 @@ def narrow(algebra: a.Algebra, poly: Poly, known: a.Sign, depth: int = 2) -> a.S
         for side, its in ((fact, sign), (-fact, signs.flipped(sign))):
             if its in a.Sign.NONNEGATIVE:
                 # The extra row adds up the weights of the strict facts.
-                columns.append({**side.terms, None: UNIT} if its == a.Sign.POSITIVE else dict(side))
+                columns.append(dict([*side, (None, UNIT)] if its == a.Sign.POSITIVE else side))
     for side, weak, strict in (
         (poly, a.Sign.NONNEGATIVE, a.Sign.POSITIVE),
         (-poly, a.Sign.NONPOSITIVE, a.Sign.NEGATIVE),

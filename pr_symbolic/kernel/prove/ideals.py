@@ -6,7 +6,7 @@ from . import matrices, powers, sums
 from .algebra import Algebra
 from .linear import Span
 from .matching import Opened, Pattern, opened, pattern
-from .ring import UNIT, Atom, Kind, Poly, Term, Undefined
+from .ring import UNIT, Atom, Kind, Poly, Ring, Term, Undefined
 
 DEPTH, MOST_MULTIPLES = 5, 300
 
@@ -80,12 +80,12 @@ def in_ideal(algebra: Algebra, goal: Poly, zeros: Sequence[Poly], identities: Se
                 reached += [new for new in multiple.terms if new not in seen_terms]
                 seen_terms.update(multiple.terms)
         # Short terms first, since a proof seldom has to pass through long ones.
-        frontier = sorted(reached, key=lambda term: sum(abs(e) * _length(ring.heads[atom[0]].own) for atom, e in term))
+        frontier = sorted(reached, key=lambda term: _length(ring, term))
     return False
 
 
-def _length(bound: tuple[int, ...]) -> int:
-    return 1 + len(bound)
+def _length(ring: Ring, term: Term) -> float:
+    return sum(abs(float(exponent)) * (1 + len(ring.heads[atom[0]].own)) for atom, exponent in term)
 
 
 def _multiples(

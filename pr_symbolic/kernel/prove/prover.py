@@ -112,12 +112,13 @@ class Prover:
         """On the upper limit of a sum or a product, where nothing else that is given or needed involves it."""
         limits = [part.upper for part in claim.walk() if isinstance(part, t.Fold)]
         sizes = [symbol for limit in limits for key, symbol in limit.free.items() if key in claim.free]
-        if not isinstance(claim, t.Relation) or claim.operator != "=" or not sizes or self.givens.laws:
+        if not isinstance(claim, t.Relation) or claim.operator != "=" or not sizes:
             return False
         size = sizes[0]
         involved = [
             *(each for part in claim.walk() if isinstance(part, t.Symbol | t.Table) for each in part.declared),
             *(declared.upper for declared in self.givens.declarations.values() if declared.upper is not None),
+            *(parameter for law in self.givens.laws.values() for parameter in law.parameters),
             *(condition.statement for condition in self.conditions(claim) if not self.implied(condition)),
         ]
         if self.givens.domain(size.key) not in ("size", "natural") or any(size.key in node.free for node in involved):

@@ -48,7 +48,7 @@ class Reasoner:
         return False
 
     def _holds(self, fact: Fact) -> bool:
-        if fact.sign != Sign.ZERO and self._sign(fact.poly, fact.sign) in fact.sign:
+        if fact.sign & Sign.NONZERO and self._sign(fact.poly, fact.sign) in fact.sign:
             return True
         if Sign.ZERO not in fact.sign:
             return False

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flint import fmpq, fmpz
+from math import factorial
+
+from flint import fmpq
 
 from . import algebra as a
 from . import powers
@@ -109,8 +111,8 @@ def _gamma(algebra: a.Algebra, x: Poly) -> Poly:
     if x.is_constant and x.offset.q == 1:
         if shift < 0:
             raise Undefined("the factorial of a negative integer")
-        ring.spend(shift)
-        return ring.constant(fmpq(fmpz.fac_ui(shift)))
+        ring.spend(2 * shift)
+        return ring.constant(fmpq(factorial(shift)))
     if abs(shift) > LONGEST_SHIFT:
         return _plain(ring, "gamma", x)
     start = x - shift

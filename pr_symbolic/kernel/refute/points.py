@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import ctx, fmpq
 
-from ...tree import SCALAR, Key, Node, Symbol
+from ...tree import SCALAR, Key, Node, Symbol, Unsupported
 from .evaluator import Evaluator, Indices, Scope
 from .grids import Grid, entries_of, like
 from .outcomes import PRECISE, Meter, Quantity, Rejected, Undefined
@@ -57,7 +57,9 @@ class Point:
         if (value := self.cells.get(cell)) is None:
             if (value := self.fixed.get(cell)) is None:
                 value = self._draw(symbol, cell, meter)
-            self.cells[cell], self.symbols[symbol.key] = value, symbol
+            self.cells[cell] = value
+        if self.symbols.setdefault(symbol.key, symbol).declared != symbol.declared:
+            raise Unsupported(f"{symbol.name} is used with two shapes")
         return value
 
     def label(self, collection: Symbol, element: int, meter: Meter) -> int:
