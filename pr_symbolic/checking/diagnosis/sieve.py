@@ -9,7 +9,7 @@ from math import isfinite
 from typing import TypeGuard
 
 from ... import tree as t
-from ...kernel import Kernel
+from ...kernel import Kernel, Verdict
 from ...kernel.refute import Point
 from .places import shape
 
@@ -151,8 +151,10 @@ class Sieve:
 
     def passes(self, candidate: t.Node) -> bool:
         if candidate not in self._passed and self._verdicts > 0:
-            self._verdicts -= 1
-            self._passed[candidate] = self.kernel.judge(candidate, explain=False).verdict.passed
+            verdict = self.kernel.judge(candidate, explain=False).verdict
+            # Any other verdict comes after a whole search for a proof.
+            self._verdicts -= 1 if verdict in (Verdict.PROVED, Verdict.WRONG) else _VERDICTS // 3
+            self._passed[candidate] = verdict.passed
         return self._passed.get(candidate, False)
 
 

@@ -48,14 +48,10 @@ class Algebra:
     def _load(self) -> None:
         if source := self._source:
             self._source = None
-            try:
-                if self._parent:
-                    self._stated, self._facts = list(self._parent.stated), list(self._parent.facts)
-                    self._bounded = {head: list(known) for head, known in self._parent.bounded.items()}
-                source(self)
-            except Unsupported:
-                self._source = source
-                raise
+            if self._parent:
+                self._stated, self._facts = list(self._parent.stated), list(self._parent.facts)
+                self._bounded = {head: list(known) for head, known in self._parent.bounded.items()}
+            source(self)
 
     @property
     def stated(self) -> list[Fact]:

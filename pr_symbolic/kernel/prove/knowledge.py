@@ -1,7 +1,6 @@
 """Reads givens, claims and conditions as facts about normal forms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import product
 
 from ... import tree as t
@@ -24,6 +23,7 @@ SIGNS = {
 }
 DEFINITE = {"succ": Sign.POSITIVE, "succeq": Sign.NONNEGATIVE}
 
+_EACH = 10_000  # the work that one premise may take to read
 _SAMPLE = t.Symbol("sample")
 
 
@@ -102,7 +102,7 @@ def learn_givens(lower: Lowering) -> None:
 
 def _learn(lower: Lowering, statement: t.Node) -> None:
     """What has no normal form is left unlearnt."""
-    with suppress(t.Unsupported):
+    with lower.ring.attempt(_EACH):
         for fact in _facts(lower, statement):
             signs.learn(lower.algebra, fact)
 
@@ -129,7 +129,7 @@ def hypotheses(lower: Lowering) -> Hypotheses:
     givens = lower.vocabulary.givens
     known = Hypotheses([], [], [], {lower.vocabulary.head(law.symbol) for law in givens.laws.values()})
     for every, part in [*_premises(givens), *_partitions(givens)]:
-        with suppress(t.Unsupported):
+        with lower.ring.attempt(_EACH):
             # A derivative by the k-th member finds that member only if k is known to be in range.
             moving = any(isinstance(node, t.Derivative) for node in part.walk())
             declared = (givens.declarations.get(index.key) if moving else None for index in every)

@@ -1,7 +1,6 @@
 """The ways in which a claim is put to the reasoner: as it stands, by cases of a label, and by induction."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 
 from ... import tree as t
@@ -15,7 +14,7 @@ from .lowering import Lowering
 from .reasoning import Reasoner
 from .vocabulary import Vocabulary
 
-BUDGET = 60_000
+BUDGET = 50_000
 
 
 class Prover:
@@ -50,22 +49,20 @@ class Prover:
         substituted = any(isinstance(each, t.Relation) and each.operator == "=" for each in premises)
         if smaller and substituted and self._direct(*smaller, budget=BUDGET // 8):
             return True
-        if self._direct(claim) or (self.ring.refined and self._direct(claim)):
+        if self._direct(claim, budget=BUDGET) or (self.ring.refined and self._direct(claim)):
             return True
         if any(key in self.vocabulary.options for key in claim.free) and self._direct(claim, by_cases=True):
             return True
         return (smaller is not None and self._direct(*smaller)) or self._by_induction(claim)
 
     def contradictory(self) -> bool:
-        self.ring.work = BUDGET
-        with suppress(t.Unsupported):
+        with self.ring.attempt(BUDGET):
             return Reasoner(self._algebra, lambda: self._hypotheses).contradictory()
         return False
 
     def _implied(self, condition: Condition) -> bool:
         """Whether the givens alone plainly ensure a condition."""
-        self.ring.work = BUDGET // 20
-        with suppress(t.Unsupported):
+        with self.ring.attempt(BUDGET // 20):
             lower = knowledge.in_ranges(self._plain, condition.ranges)
             match condition.statement:
                 case t.Relation("!=", t.Call("det", (matrix,)), _) if (
@@ -80,11 +77,11 @@ class Prover:
         return False
 
     def _direct(
-        self, claim: t.Node, folds: Sequence[t.Fold] = (), by_cases: bool = False, budget: int = BUDGET
+        self, claim: t.Node, folds: Sequence[t.Fold] = (), by_cases: bool = False, budget: int = BUDGET // 3
     ) -> bool:
         """For every value of the indices of `folds`."""
         bound = {fold.index.key for fold in folds}
-        self.ring.work, needed = budget, [c for c in self.conditions(claim) if bound.isdisjoint(c.statement.free)]
+        needed = [c for c in self.conditions(claim) if bound.isdisjoint(c.statement.free)]
         algebra = Algebra(self.ring, lambda new: knowledge.learn_conditions(self._lowering(new), needed), self._algebra)
         lower = self._lowering(algebra, by_cases)
 
@@ -100,7 +97,7 @@ class Prover:
                 return lemmas.definiteness(lower, sub(part.left, part.right)) in knowledge.DEFINITE[part.operator]
             return reasoner.proves(knowledge.cases(lower, part))
 
-        with suppress(t.Unsupported):
+        with self.ring.attempt(budget):
             inner = lower
             for fold in folds:
                 plain = fold.lower == t.ONE and isinstance(fold.upper, t.Symbol) and bound.isdisjoint(fold.upper.free)

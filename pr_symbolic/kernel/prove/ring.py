@@ -8,6 +8,7 @@ Polynomials that are equal here are equal for all sizes. Polynomials that differ
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -209,6 +210,14 @@ class Ring:
         self.work -= work
         if self.work < 0:
             raise OverBudget("the proof takes too much work")
+
+    @contextmanager
+    def attempt(self, work: int) -> Iterator[None]:
+        """Runs a block on its own budget. It ends quietly if that runs out, or at what has no normal form."""
+        left, self.work = self.work, work
+        with suppress(Unsupported):
+            yield
+        self.work = left
 
     def variable(self, size: Index | None) -> Index:
         index = FIRST_INDEX + len(self.sizes) + len(self.values)
