@@ -53,7 +53,7 @@ class _InteriorPoint:
         self.spread = np.maximum(columns.max(axis=1), -columns.min(axis=1))
         self.penalty, self.plane = np.eye(len(columns)), np.zeros(len(columns))
         self.penalty[-1, -1] = 0
-        self.blocks = list(row_blocks(len(t), 8 * len(columns), 256))
+        self.blocks = list(row_blocks(len(t), max(8 * len(columns), len(columns) ** 2 // 4), 128))
         self.signs = np.array([1.0] if self.hard else [1.0, -1.0])
         start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
         self.multipliers = np.full((len(self.signs), len(t)), start)

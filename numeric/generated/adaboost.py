@@ -42,7 +42,7 @@ def adaboost_weight(error: ArrayLike) -> Numbers:
     """A learner's vote.
 
     Returns:
-        alpha = (1/2) ln ((1 - ϵ)/ϵ)
+        alpha = (1/2) ln((1 - ϵ)/ϵ)
 
     Arguments:
         error: ϵ, a number

@@ -43,7 +43,7 @@ def bayes_decide(posteriors: ArrayLike, losses: ArrayLike) -> Array:
     """For each row of posteriors, the least risky action.
 
     Returns:
-        cₙ = argmin_(1≤i≤A) Rₙᵢ
+        cₙ = argmin[1 ≤ i ≤ A] Rₙᵢ
 
     Where:
         Rₙᵢ := ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
@@ -80,7 +80,7 @@ def mean_risk(posteriors: ArrayLike, losses: ArrayLike) -> float:
     """The mean risk of the least risky actions.
 
     Returns:
-        R̄ = (1/N) ∑ₙ₌₁ᴺ min_(1≤i≤A) ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
+        R̄ = (1/N) ∑ₙ₌₁ᴺ min[1 ≤ i ≤ A] ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
 
     Arguments:
         posteriors: qₙⱼ, shape (N, K)

@@ -41,7 +41,7 @@ def map_error(posteriors: ArrayLike) -> Array:
     """For each row of posteriors, the chance that the MAP decision is wrong.
 
     Returns:
-        ϵₙ* = 1 - max_(1≤j≤K) qₙⱼ
+        ϵₙ* = 1 - max[1 ≤ j ≤ K] qₙⱼ
 
     Arguments:
         posteriors: qₙₖ, shape (N, K)

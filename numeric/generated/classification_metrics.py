@@ -100,7 +100,7 @@ def f_score_from_counts(TP: ArrayLike, FP: ArrayLike, FN: ArrayLike, a: ArrayLik
     """The weighted harmonic mean of precision and recall.
 
     Returns:
-        F = (a² + 1) TP/((a² + 1) TP + a² FN + FP)
+        F = (a² + 1) TP/((a² + 1) TP + a² · FN + FP)
 
     Arguments:
         TP: TP, a number
@@ -127,6 +127,6 @@ def f_score_from_counts(TP: ArrayLike, FP: ArrayLike, FN: ArrayLike, a: ArrayLik
     require(a > 0, "a: a > 0 must hold")
     t1 = a**2
     t2 = (t1 + 1) * TP
-    t3 = nonzero(t2 + t1 * FN + FP, "TP, FP, FN, a: (a² + 1) TP + a² FN + FP is zero, and the formula divides by it")
-    F = t2 / t3
+    t3 = t2 + t1 * FN + FP
+    F = t2 / nonzero(t3, "TP, FP, FN, a: (a² + 1) TP + a² · FN + FP is zero, and the formula divides by it")
     return sizes.spread(F)

@@ -40,7 +40,7 @@ def pac_sample_size(epsilon: ArrayLike, delta: ArrayLike, hypotheses: ArrayLike)
     """The fewest samples that bring Hoeffding's bound down to delta.
 
     Returns:
-        samples = ⌈(1/(2ϵ²)) ln (2M/δ)⌉
+        samples = ⌈(1/(2ϵ²)) ln(2M/δ)⌉
 
     Arguments:
         epsilon: ϵ, a number

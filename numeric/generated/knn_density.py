@@ -18,8 +18,8 @@ def knn_density(X: ArrayLike, samples: ArrayLike, k: ArrayLike) -> Array:
     """The density at each row of X, from its k nearest samples.
 
     Returns:
-        densityᵣ = exp(ln k - ln N - (p/2) ln π - p ln(√(min_(1≤n≤N, ∑ₘ₌₁ᴺ I[‖xᵣ′ - xₘ‖² ≤ ‖xᵣ′ -
-            xₙ‖²]≥k) ‖xᵣ′ - xₙ‖²)) + ln(Γ(p/2 + 1)))
+        densityᵣ = exp(ln k - ln N - (p/2) ln π - p ln(√(min[1 ≤ n ≤ N, ∑ₘ₌₁ᴺ I[‖xᵣ′ - xₘ‖² ≤ ‖xᵣ′ -
+            xₙ‖²] ≥ k] ‖xᵣ′ - xₙ‖²)) + ln(Γ(p/2 + 1)))
 
     Arguments:
         X: xᵣ′, shape (R, p)

@@ -52,7 +52,7 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
     """For each row of X, the most probable class.
 
     Returns:
-        cₙ = argmax_(1≤k≤K) sₙₖ
+        cₙ = argmax[1 ≤ k ≤ K] sₙₖ
 
     Where:
         gₖ(x) := ln(Pₖ N(x | μₖ, Σₖ))
@@ -98,7 +98,7 @@ def map_hyperplane(
 
     Returns:
         w = Σ⁻¹ (μ₁ - μ₂)
-        w₀ = ln (P₁/P₂) - (1/2) wᵀ (μ₁ + μ₂)
+        w₀ = ln(P₁/P₂) - (1/2) wᵀ (μ₁ + μ₂)
 
     Arguments:
         mu_1: μ₁, shape (p,)

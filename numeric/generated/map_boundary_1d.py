@@ -17,7 +17,7 @@ def map_shared_threshold(mu_1: ArrayLike, mu_2: ArrayLike, sigma: ArrayLike, P_1
         x = δ + (μ₁ + μ₂)/2
 
     Where:
-        δ := (σ²/(μ₁ - μ₂)) ln (P₂/P₁)
+        δ := (σ²/(μ₁ - μ₂)) ln(P₂/P₁)
 
     Arguments:
         mu_1: μ₁, a number
@@ -63,7 +63,7 @@ def map_threshold_discriminant(
         Δ = (μ₁ - μ₂)² + 2(σ₂ - σ₁) (σ₂ + σ₁) L
 
     Where:
-        L := ln (P₁ σ₂/(P₂ σ₁))
+        L := ln(P₁ σ₂/(P₂ σ₁))
 
     Arguments:
         mu_1: μ₁, a number
@@ -113,7 +113,7 @@ def map_threshold_pair(
         x₂ = (b + σ₁ σ₂ √Δ)/a
 
     Where:
-        L := ln (P₁ σ₂/(P₂ σ₁))
+        L := ln(P₁ σ₂/(P₂ σ₁))
         a := σ₂² - σ₁²
         b := σ₂² μ₁ - σ₁² μ₂
         c := -2σ₁² σ₂² L + σ₂² μ₁² - σ₁² μ₂²

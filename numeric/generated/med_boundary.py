@@ -37,7 +37,7 @@ def med_predict(X: ArrayLike, means: ArrayLike) -> Array:
     """For each row of X, the class whose mean is nearest.
 
     Returns:
-        cₙ = argmin_(1≤k≤K) ‖xₙ - μₖ‖²
+        cₙ = argmin[1 ≤ k ≤ K] ‖xₙ - μₖ‖²
 
     Arguments:
         X: xₙ, shape (N, p)

@@ -102,7 +102,7 @@ def micd_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> Arra
     """For each row of X, the class at the least Mahalanobis distance.
 
     Returns:
-        yₙ = argmin_(1≤k≤K) (xₙ - μₖ)ᵀ Σₖ⁻¹ (xₙ - μₖ)
+        yₙ = argmin[1 ≤ k ≤ K] (xₙ - μₖ)ᵀ Σₖ⁻¹ (xₙ - μₖ)
 
     Arguments:
         X: xₙ, shape (N, p)

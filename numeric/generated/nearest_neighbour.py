@@ -15,7 +15,7 @@ def nearest_sample(X: ArrayLike, samples: ArrayLike) -> Array:
     """For each row of X, the position of the first sample that is nearest.
 
     Returns:
-        nearestₘ = argmin_(1≤n≤N) ‖yₘ - xₙ‖²
+        nearestₘ = argmin[1 ≤ n ≤ N] ‖yₘ - xₙ‖²
 
     Arguments:
         X: yₘ, shape (M, p)

@@ -15,10 +15,10 @@ def decide_or_reject(posteriors: ArrayLike, lambda_r: ArrayLike, lambda_s: Array
     """The class of each row, or -1 to reject it. Rejecting costs lambda_r, and an error lambda_s.
 
     Returns:
-        cₙ = {0 if qₙ* < τ; argmax_(1≤j≤K) qₙⱼ otherwise}
+        cₙ = {0 if qₙ* < τ; argmax[1 ≤ j ≤ K] qₙⱼ otherwise}
 
     Where:
-        qₙ* := max_(1≤j≤K) qₙⱼ
+        qₙ* := max[1 ≤ j ≤ K] qₙⱼ
         τ := 1 - λᵣ/λₛ
 
     Arguments:

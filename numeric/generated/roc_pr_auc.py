@@ -89,7 +89,7 @@ def precision_from_rates(TPR: ArrayLike, FPR: ArrayLike, share: ArrayLike) -> Nu
     """The precision at a share of positives.
 
     Returns:
-        precision = P₊ TPR/(P₊ TPR + (1 - P₊) FPR)
+        precision = P₊ · TPR/(P₊ · TPR + (1 - P₊) FPR)
 
     Arguments:
         TPR: TPR, a number
@@ -110,5 +110,5 @@ def precision_from_rates(TPR: ArrayLike, FPR: ArrayLike, share: ArrayLike) -> Nu
     require(share < 1, "share: P₊ < 1 must hold")
     t1 = share * TPR
     t2 = t1 + (1 - share) * FPR
-    precision = t1 / nonzero(t2, "TPR, FPR, share: P₊ TPR + (1 - P₊) FPR is zero, and the formula divides by it")
+    precision = t1 / nonzero(t2, "TPR, FPR, share: P₊ · TPR + (1 - P₊) FPR is zero, and the formula divides by it")
     return sizes.spread(precision)

@@ -32,7 +32,7 @@ def logit(p: ArrayLike) -> Numbers:
     """The log-odds of each probability.
 
     Returns:
-        z = ln (p/(1 - p))
+        z = ln(p/(1 - p))
 
     Arguments:
         p: p, a number

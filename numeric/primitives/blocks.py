@@ -8,6 +8,8 @@ from .checks import Array, Numbers
 
 # Not a power of two, whose strides would all land on the same few cache lines.
 BLOCK_ENTRIES = 100_000
+# OpenBLAS keeps a product of up to this many multiplications on one thread.
+SERIAL_PRODUCT = 500_000
 
 
 def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
@@ -30,6 +32,19 @@ def shifted_blocks(X: Array, shift: Numbers, least: int = 1) -> Iterator[tuple[s
     for block in blocks:
         rows = X[block]
         yield block, np.subtract(rows, shifts[: len(rows)], out=buffer[: len(rows)])
+
+
+def thin_product(A: Array, B: Array, out: Array | None = None) -> Array:
+    """A @ B for a small A, in tiles of B. Threads gain nothing on one block, and stall if a core is busy."""
+    (rows, inner), columns = A.shape, B.shape[1]
+    out = np.empty((rows, columns)) if out is None else out
+    step = SERIAL_PRODUCT // A.size
+    tiled = columns // step * step if 32 <= step < columns else 0
+    if tiled:
+        tiles = B[:, :tiled].reshape(inner, -1, step).swapaxes(0, 1)
+        np.matmul(A, tiles, out=out[:, :tiled].reshape(rows, -1, step).swapaxes(0, 1))
+    np.matmul(A, B[:, tiled:], out=out[:, tiled:])
+    return out
 
 
 def in_blocks(function: Callable[..., Numbers], width: int, cut: int, *arguments: Numbers) -> Array:

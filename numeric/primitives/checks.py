@@ -50,7 +50,9 @@ def all_finite(values: Numbers) -> bool:
     if values.dtype.kind != "f":
         return True
     flat = values.ravel("K")
-    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+    # Neither warns of overflow, and a long product would wake BLAS's threads.
+    total = np.vdot(flat, flat) if flat.size < 8192 else np.einsum("i->", flat)
+    return math.isfinite(total) or bool(np.isfinite(flat).all())
 
 
 def screened(values: Numbers) -> Numbers:

@@ -79,7 +79,7 @@ def is_semidefinite(A: Array) -> bool:
 
 
 def log_det_from_factor(factor: Array) -> Numbers:
-    return 2 * np.log(factor.diagonal(0, -2, -1)).sum(axis=-1)
+    return 2.0 * np.add.reduce(np.log(factor.diagonal(0, -2, -1)), -1)
 
 
 def log_determinant(A: Array, problem: str) -> Numbers:

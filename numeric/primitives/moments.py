@@ -48,8 +48,11 @@ def centred_dot(x: Array, x_mean: Numbers, y: Array, y_mean: Numbers) -> Numbers
     if len(x) > 4 * FEW_ENTRIES and not (
         _is_offset(x_mean, x[sample] - x_mean) or _is_offset(y_mean, y[sample] - y_mean)
     ):
-        return x @ y - len(x) * x_mean * y_mean
-    return sum((x[block] - x_mean) @ (y[block] - y_mean) for block in row_blocks(len(x), 6))
+        # Short products stay on one thread, and their sum is the more accurate.
+        whole = len(x) - len(x) % 8192
+        tiles = np.vecdot(x[:whole].reshape(-1, 8192), y[:whole].reshape(-1, 8192))
+        return tiles.sum() + x[whole:] @ y[whole:] - len(x) * x_mean * y_mean
+    return sum((x[block] - x_mean) @ (y[block] - y_mean) for block in row_blocks(len(x), 12))
 
 
 def centred_moments(X: Array, Y: Array | None = None) -> tuple[Array, Array, Array]:

@@ -59,8 +59,10 @@ def first_largest(values: Array, among: Array | None = None) -> Numbers:
         values = np.where(among, values, -np.inf)
     if values.size < 4000 or values.strides[-1] == values.itemsize:
         return values.argmax(axis=-1)
-    # This spares a copy of values that are stored column by column.
-    return (values == values.max(axis=-1, keepdims=True)).argmax(axis=-1)
+    # The values are stored column by column, and NumPy's own search would first copy them row by row.
+    count = values.shape[-1]
+    falling = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))
+    return count - ((values == values.max(axis=-1, keepdims=True)) * falling).max(axis=-1).astype(np.intp)
 
 
 def first_smallest(values: Array, among: Array | None = None) -> Numbers:

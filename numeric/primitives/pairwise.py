@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .blocks import row_blocks, shifted_blocks
+from .blocks import row_blocks, shifted_blocks, thin_product
 from .checks import Array, Numbers, screened
 from .linear import inverse_triangle
 from .moments import rough_means
@@ -39,8 +39,8 @@ def squared_distances(X: Array, centres: Array, weights: Array | None = None) ->
     result = np.empty((count, rows))
     for block, Z in shifted_blocks(X, origin):
         part = result[:, block]
-        np.matmul(linear, Z.T, out=part)
-        part += np.einsum("ij,ij->i", Z, Z) if weights is None else scale @ np.square(Z).T
+        thin_product(linear, Z.T, part)
+        part += np.einsum("ij,ij->i", Z, Z) if weights is None else thin_product(scale, np.square(Z).T)
         part += constant
         doubtful = part < floor
         if doubtful.any():
@@ -81,7 +81,7 @@ def nearest_centres(X: Array, centres: Array) -> Array:
 
 def _best_of_few(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
     """For each point, the centre with the best score, and whether another is within the slack of it."""
-    scores = C @ X.T
+    scores = thin_product(C, X.T)
     scores -= constant[:, None]
     screened(scores[0])
     best = screened(scores.max(axis=0))
@@ -104,18 +104,20 @@ def _best_of_many(X: Array, C: Array, constant: Array, slack: Callable[[Array], 
 def whitened_distances(X: Array, centres: Array, factors: Array) -> Array:
     """‖L⁻¹(x − c)‖², which is (x − c)ᵀΣ⁻¹(x − c) for LLᵀ = Σ. There is one L, or one for each centre."""
     whiteners = inverse_triangle(factors)
-    if X.size * len(centres) > DIRECT_ENTRIES:
-        origin = rough_means(centres)
-        shifts = (origin - centres)[:, :, None]
-        if (np.abs(whiteners) @ np.abs(shifts)).max() <= TOLERATED_LOSS:
-            if factors.ndim == 2 and len(centres) > 4:
-                return squared_distances((X - origin) @ whiteners.T, -(whiteners @ shifts)[:, :, 0])
-            return _whitened_together(X, origin, whiteners, whiteners @ shifts)
-    result = np.empty((len(centres), len(X)))
-    for block in row_blocks(len(X), centres.size):
-        white = whiteners @ _differences(X[block], centres)
-        np.einsum("kjn,kjn->kn", white, white, out=result[:, block])
-    return result.T
+
+    def directly(points: Array) -> Array:
+        white = whiteners @ _differences(points, centres)
+        return np.asarray(np.einsum("kjn,kjn->kn", white, white))
+
+    if X.size * len(centres) <= DIRECT_ENTRIES:
+        return directly(X).T
+    origin = rough_means(centres)
+    shifts = (origin - centres)[:, :, None]
+    if not (np.abs(whiteners) @ np.abs(shifts)).max() <= TOLERATED_LOSS:
+        return np.hstack([directly(X[block]) for block in row_blocks(len(X), centres.size)]).T
+    if factors.ndim == 2 and len(centres) > 4:
+        return squared_distances((X - origin) @ whiteners.T, -(whiteners @ shifts)[:, :, 0])
+    return _whitened_together(X, origin, whiteners, whiteners @ shifts)
 
 
 def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array) -> Array:
@@ -136,7 +138,7 @@ def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array
         np.subtract(X[block], origin, out=Z[:, 1:])
         for band in bands:
             white = scratch[: len(band) * len(Z)].reshape(count, -1, len(Z))
-            np.matmul(band, Z[:, : band.shape[1]].T, out=white.reshape(-1, len(Z)))
+            thin_product(band, Z[:, : band.shape[1]].T, white.reshape(-1, len(Z)))
             result[:, block] += np.einsum("kjn,kjn->kn", white, white)
     return result.T
 
@@ -156,7 +158,8 @@ def gaussian_sums(X: Array, centres: Array, rate: Numbers, shift: Numbers, weigh
     for block in row_blocks(len(X), 2 * len(centres), 24):
         Z = screened(X[block] - origin)
         if expanded:
-            exponents = np.column_stack([-2 * rate * Z, np.ones(len(Z)), rate * np.einsum("ij,ij->i", Z, Z)]) @ right
+            left = np.column_stack([-2 * rate * Z, np.ones(len(Z)), rate * np.einsum("ij,ij->i", Z, Z)])
+            exponents = thin_product(left, right)
         else:
             exponents = rate * squared_distances(X[block], centres) + shift
         sums[block] = np.exp(exponents, out=exponents) @ weights

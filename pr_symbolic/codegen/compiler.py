@@ -93,7 +93,6 @@ class Compilation:
             self._unit.hints[code] = value.name
         checks = [emitter.emit(planner.plan(check)).code for check in arguments.checks(self._lowering[0])]
         taken = {
-            interface.export.name,
             *(each.name for each in interface.parameters),
             *self._sizes.values(),
             *self._ignored,

@@ -79,14 +79,15 @@ def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     """Works out the arguments of an export that has only `data`. Also names the data that its outputs do not use."""
     if export.data is None:
         return export, ()
-    found = export_of(export.name, export.summary, export.outputs, export.givens, (*export.axes, *export.data))
-    needed, keys = [symbol for _, symbol in found.arguments], {symbol.key for symbol in export.data}
-    spare = [symbol for symbol in export.data if symbol.key not in {each.key for each in needed}]
+    found = export_of(export.name, export.summary, export.outputs, export.givens, export.axes)
+    needed = [symbol for _, symbol in found.arguments]
+    keys = {symbol.key for symbol in needed}
+    spare = [symbol for symbol in export.data if symbol.key not in keys and export.givens.domain(symbol.key) != "size"]
     found = replace(found, conditions=export.conditions)
     for symbol in list(spare):
         # An array that the outputs do not use is still the natural way to give a size that they do.
         sizes = Interface(_taking(found, [symbol])).sizes
-        if any(size in needed and size.key not in keys for size in sizes):
+        if any(size in needed for size in sizes):
             needed = [*(each for each in needed if each not in sizes), symbol]
             spare.remove(symbol)
     found = _taking(found, needed)
