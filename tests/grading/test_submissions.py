@@ -114,6 +114,11 @@ PROJECT = {"b.tex": r"\documentclass{article}\input{a}\begin{document}$2\x = 4$\
         ({"a.tex": "2 x = 4", "photo.pdf": None}, None, None, "photo.pdf: only LaTeX"),
         ({"a.tex": bytes(range(256))}, None, None, "not a text file"),
         ({"a.tex": r"$2 x = 4$ \input{/etc/hostname}"}, None, None, "was not read"),
+        ({"a.md": "We know that $2 x = 4$. It follows that x = 2."}, None, None, "without dollar signs"),
+        ({"a.md": "It follows that x = 2.\n\nThat is all there is.\nI am sure of it."}, None, None, "no formula"),
+        ({"a.txt": "2 x = 4\nDividing gives x = 2"}, None, None, "seems to hold words"),
+        ({"a.txt": "2 x = 7 - 3\nI work it out.\n= 4\nAns: x = 2"}, 4, None, ""),
+        ({"a.txt": "I do not know how."}, 0, None, "No working"),
         ({"a.tex": ""}, 0, None, "No working"),
     ],
 )

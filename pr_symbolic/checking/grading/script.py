@@ -21,10 +21,11 @@ MAX_LINES = 1000
 _LEAD_IN = (
     r"(?i)\s*(?:(?:step\s*)?\d+[.):]\s+(?![-+=^*/\d])|\(\d+\)\s{2,}|[-*•]\s+(?=[a-z]{3})"
     r"|(?:let|so|then|thus|hence|therefore|and|since|because|where|with|if|assume|suppose|define|we|have|get|that"
-    r"|given|check|answer|solution|finally|now|gives|which)[,:]?\s+)+"
+    r"|given|check|answer|ans|solution|finally|now|gives|which)[,:]?\s+)+"
 )
 _FIELDS = "name|student|id|date|class|course|姓名|学号|班级"
 _HEADER = rf"(?i)\s*(?:(?:{_FIELDS})\b[^=\\]*[:：][^=\\]*|(?-i:[A-Z])[a-z]{{3,}}[\w .,:]*)$"
+_SENTENCE = r"[A-Za-z]{2} +[A-Za-z]{2}|\b[a-z]{4}"
 _ALTERNATIVE = r"(?i)[\s,，]*(or|或者?)\s*"
 _LIST = r"(?i)\s*(?:[,，、]|,? ?and|和)\s*"
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre", "blockquote")
@@ -32,19 +33,25 @@ _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre", "blockqu
 
 @dataclass
 class Script:
-    """`excerpts` say where each of `lines` stands. `unread` says what could not be read at all."""
+    """`excerpts` say where each of `lines` stands. `unread` says what could not be read at all.
+
+    `folder` is where the files were read from, which no message shows.
+    """
 
     lines: list[Written] = field(default_factory=list)
     excerpts: list[Excerpt] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
-    _folder: str = ""
+    folder: str = ""
 
     def place(self, line: int, offset: int = 0) -> Place:
         place = self.excerpts[line].place(offset)
-        return place._replace(file=place.file.removeprefix(self._folder))
+        return place._replace(file=place.file.removeprefix(self.folder))
 
     def add(self, document: Document) -> None:
-        self.unread += (problem.replace(self._folder, "") for problem in document.problems)
+        self.unread += (problem.replace(self.folder, "") for problem in document.problems)
+        prose = [text for formula in document.formulas for text in (formula.before, formula.after)]
+        if not document.name.lower().endswith(".tex") and any(" = " in text for text in prose):
+            self.unread.append(f"{document.name}: it has a formula among words, without dollar signs")
         for lead, excerpt in _lines(document):
             self.lines.append(Written(excerpt.text, excerpt.place().line, lead))
             self.excerpts.append(excerpt)
@@ -89,7 +96,7 @@ def _read_project(files: Sequence[Upload], script: Script) -> None:
     """Files that include each other are read from a folder of their own, where they can include nothing else."""
     with tempfile.TemporaryDirectory(prefix="pr-symbolic-") as name:
         folder = Path(name).resolve()
-        script._folder = str(folder / "_")[:-1]
+        script.folder = str(folder / "_")[:-1]
         for file in files:
             (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / file.name).write_bytes(file.data)
@@ -106,7 +113,10 @@ def _documents(files: Sequence[Upload], folder: Path | None, script: Script) -> 
             if name.lower().endswith((".html", ".htm")):
                 data = _Page.text(decode(data, name)).encode()
             if not name.lower().endswith((".sty", ".cls")):
-                yield read_bytes(data, name, folder and (folder / name).parent, directives=False)
+                document = read_bytes(data, name, folder and (folder / name).parent, directives=False)
+                if not (document.formulas or document.plain or folder) and re.search(rb"(?m)^[^%\n]* = ", data):
+                    script.unread.append(f"{name}: no formula was found in it, although it has an equals sign")
+                yield document
         except DocumentError as error:
             script.unread.append(str(error))
 
@@ -120,8 +130,13 @@ def _lines(document: Document) -> Iterator[tuple[str, Excerpt]]:
             words = re.match(_LEAD_IN, line.text)
             if words and words.end() < len(line.text):
                 yield words[0], line[words.end() :]
-            elif re.search(RELATION, line.text) or opens or (formula.display and not re.match(_HEADER, line.text)):
+            elif re.search(RELATION, line.text) or ((opens or formula.display) and not _is_words(line.text)):
                 yield "" if k else formula.before, line
+
+
+def _is_words(text: str) -> bool:
+    """A heading or a sentence between plain lines, which would be read as a product of letters."""
+    return bool(re.match(_HEADER, text)) or bool(re.fullmatch(r"[\w ,.:;!?'’]+", text) and re.search(_SENTENCE, text))
 
 
 def _with_roots_joined(formulas: Sequence[Formula]) -> Iterator[Formula]:

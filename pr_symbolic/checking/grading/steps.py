@@ -26,7 +26,7 @@ _EQUALS = r":?=:?|≔|≜|≡|\\(?:coloneqq?|eqqcolon|triangleq|equiv|defeq)(?![
 _NAMING = r"(?i)(?:\b(?:let|define|assume|suppose)(?: that)?|[令设]|假设|定义)\W*$"
 _SUPPOSING = r"(?i)(?:\b(?:if|when|whenever|unless|case \w*|provided|assuming|not|try|for)(?: that)?|如果|[若当])\W*$"
 _EXPLAINING = r"(?i)(?:\b(?:where|with)|其中)\W*$"
-_WORD = r"(?<![\\{A-Za-z_^])[A-Za-z]{2,}\s+[A-Za-z]{3,}|^\s*[A-Za-z][a-z]{3,}\b"
+_WORD = r"(?<![\\{A-Za-z_^])[A-Za-z]{2,}\s+[A-Za-z]{3,}|^\s*[A-Za-z][a-z]{2,}\b"
 
 
 class Written(NamedTuple):
@@ -178,7 +178,7 @@ class Attempt:
         if re.search(_SUPPOSING, _words_before(line)) or self._is_setting(statement, line):
             return _instead(link, Verdict.UNDECIDED, "it does not follow, but the words before it may not claim so")
         if re.search(_WORD, line.text) and not statement.free.keys() <= self._taken:
-            return _instead(link, Verdict.UNDECIDED, r"it seems to hold words, which belong in \text{...}")
+            return _report(line, Verdict.UNDECIDED, r"it seems to hold words, which belong in \text{...}").links[0]
         if carried := self._carried(link.claim or statement):
             judgement, slip = carried
             return Link(statement, judgement, link.span, link.claim, f"this follows from line {slip}", slip)
