@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from ..tree import ZERO, Div, Node, Relation
+from ..tree import ZERO, Div, Node, Relation, build
+from .rules.facts import Facts
+from .rules.matching import signature
 
 
 def restated(conditions: Sequence[Node], statement: Node, equal: Callable[[Node, Node], bool]) -> tuple[Node, ...]:
@@ -18,6 +20,15 @@ def restated(conditions: Sequence[Node], statement: Node, equal: Callable[[Node,
         return Relation("!=", next(form for form in forms if form == divisor or equal(form, divisor)), ZERO)
 
     return tuple(dict.fromkeys(map(plainest, conditions)))
+
+
+def distinct(conditions: Iterable[Node], facts: Facts) -> list[Node]:
+    """Each once, and nothing is said to be other than zero if its sign is given too."""
+    kinds = {signature(each, facts): each for each in conditions}
+    signed = [each.left for each in kinds.values() if isinstance(each, Relation) and each.operator in (">", "succ")]
+    sizes = (each if each.is_scalar else build.call("det", each) for each in signed)
+    implied = {signature(Relation("!=", size, ZERO), facts) for size in sizes}
+    return [each for kind, each in kinds.items() if kind not in implied]
 
 
 def _divisor(condition: Node) -> Node | None:

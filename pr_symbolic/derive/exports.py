@@ -36,6 +36,7 @@ def export_of(
         arguments = _inputs([*(value for _, value in outputs), *(each.body for each in kept)], kept, givens)
     known = used | passed | {symbol.key for symbol in (*arguments.values(), *axes)}
     known |= all_keys(*arguments.values(), *(value for _, value in outputs), *(each.body for each in kept))
+    known |= {key for _, value in outputs for size in value.shape for key in size.free}
     known |= {
         key
         for each in givens.declarations.values()

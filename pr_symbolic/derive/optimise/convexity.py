@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ... import tree as t
 from ...tree import build
 from ..line import Line
 from ..rules.differentiate import differentiate
+from ..rules.expand import expand
 from ..rules.neaten import neaten
+from ..rules.simplify import simplify
 from ..rules.terms import terms_in, total
 from ..rules.tidy import collect
 from ..wording import listed, maths
@@ -74,10 +76,16 @@ class Convexity:
 
     def _everywhere(self, block: Sequence[Unknown], sign: int, using: Sequence[Line]) -> bool:
         d, second = self.problem.notebook, self.second(block)
-        using = [*(line for line in using if line.left.free.keys() & second.value.free.keys()), *second.allowed]
-        if not d.proves(claim := signed(second.value, sign, strict=False), using):
+        known, value = [line for line in using if line.left.free.keys() & second.value.free.keys()], second.value
+        solved = [line for line in known if line.relation.operator == "="]
+        for line in solved:
+            value = simplify(Unknown(line.left).put(value, line.right, self.problem.facts), self.problem.facts)
+        using = [*(line for line in known if line not in solved), *second.allowed]
+        if not d.proves(claim := signed(value, sign, strict=False), using):
             return False
-        self.show(second)
+        shown = self.show(second)
+        if solved:
+            shown.rewrite(value, f"Substitute {listed(solved)}.", using=solved)
         d.deduce(claim, f"So {self._conclusion(block, sign)}.", using=using, name="curvature")
         return True
 
@@ -118,9 +126,10 @@ class Convexity:
                 return True
         return False
 
-    def show(self, second: Second) -> None:
+    def show(self, second: Second) -> Line:
         why = "Differentiate twice along any direction." if isinstance(second.name, t.At) else "Differentiate again."
-        self.problem.notebook.deduce(t.Relation("=", second.name, second.value), why, name="differentiate")
+        line = self.problem.notebook.deduce(t.Relation("=", second.name, second.value), why, name="differentiate")
+        return replace(line, chain=True)
 
     def second(self, block: Sequence[Unknown], directional: bool = False) -> Second:
         """The second derivative or the Hessian if there is one, and otherwise that along a direction."""
@@ -175,6 +184,9 @@ class Convexity:
             if self._is_linear(each) and each.slack.shape.columns == t.ONE
         )
         value = collect(_at_zero(slope(neaten(slope(ahead(written)), facts)), time), facts)
+        with suppress(t.OverBudget):
+            if not problem.moves(value) and not any(isinstance(part, t.Fold) for part in value.walk()):
+                value = collect(expand(value, facts), facts)
         return Second(t.At(name, time, t.ZERO), value, tuple(allowed), tuple(tangent))
 
 

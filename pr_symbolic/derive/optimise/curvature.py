@@ -19,6 +19,7 @@ from .points import Point
 from .problem import Unknown
 
 _LARGEST_DETERMINANT = 4
+_HIGHEST_ORDER = 6
 
 
 class Kind(IntEnum):
@@ -146,11 +147,26 @@ class Curvature:
             saddle = any(d.proves(_reversed(claim), inside) for claim in opposite)
             return Finding(Kind.OPPOSITE, what="a saddle point" if saddle else "of another kind")
         if t.ZERO in minors:
-            return Finding(Kind.STATIONARY)
+            return Finding(Kind.STATIONARY) if variables[1:] or alone else self._flat(variables[0])
         show((), "")
         d.note(f"So it is a local {self.wanted} if {listed(needed)}.")
         quadratic = not any(self.problem.moves(second) for row in seconds for second in row)
         return Finding(Kind.GLOBAL if quadratic and self.smooth and not alone else Kind.LOCAL, needed)
+
+    def _flat(self, variable: t.Node) -> Finding:
+        """Where the second derivative is zero, the first higher one that is not decides."""
+        name: t.Node = t.Derivative(t.Derivative(self.convexity.head, variable), variable)
+        for order in range(3, _HIGHEST_ORDER + 1):
+            name, value = t.Derivative(name, variable), self.point.at(self.convexity.partial(*[variable] * order))
+            if value == t.ZERO:
+                continue
+            for sign in (sign for sign in (1, -1) if self.d.proves(signed(value, sign, strict=True))):
+                why, using = "This is the first derivative that is not zero here.", self.point.lines()
+                self.d.deduce(t.Relation("=", name, value), why, using=using, name="differentiate")
+                what = "a point of inflection" if order % 2 else f"a local {extremum(sign)}"
+                return Finding(Kind.OPPOSITE, what=what) if order % 2 or sign != self.sign else Finding(Kind.LOCAL)
+            break
+        return Finding(Kind.STATIONARY)
 
 
 def _reversed(claim: t.Relation) -> t.Relation:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ... import tree as t
 from ...notation.text import to_text
-from ...tree import build
+from ..conditions import distinct
 from ..derivation import Derivation
 from ..line import Line
 from ..rules.components import in_components
@@ -26,16 +26,16 @@ def derivatives(problem: Problem, order: int) -> Derivation:
         raise t.Unsupported(f"the Hessian by {to_text(problem.unknowns[0].node)} is not a matrix: use a column")
     d.name, d.title = noun.lower(), f"The {noun} by {variables}"
     assume_densities(problem)
-    if problem.remarks:
-        d.note(" ".join(problem.remarks))
+    problem.open()
     function = objective_line(problem, f"We differentiate by {variables}.")
     lines = [
         second_derivative(problem, function, each.node) if order == 2 else derivative(problem, function, each.node)
         for each in problem.unknowns
     ]
+    lines = [replace(line, conditions=tuple(distinct(line.conditions, problem.facts))) for line in lines]
     d.result(*lines)
-    outputs = [(t.Symbol(noun.lower(), (), line.right.shape), _whole(line)) for line in lines]
-    conditions = [each for result in d.results for each in result.conditions]
+    outputs = [(t.Symbol(noun.lower(), (), as_array(line).shape), as_array(line)) for line in lines]
+    conditions = [each for line in lines for each in line.conditions]
     problem.export(noun.lower(), f"The {noun}, as a function of all the symbols.", outputs, conditions=conditions)
     problem.withhold_unless_checked()
     return d
@@ -52,24 +52,28 @@ def objective_line(problem: Problem, reason: str) -> Line:
 
 def derivative(problem: Problem, function: Line, variable: t.Node) -> Line:
     """In matrix notation where the rules can, and otherwise entry by entry."""
+    has_entries = isinstance(variable, t.Symbol) and not variable.is_scalar and function.right.is_scalar
+    if isinstance(variable, t.Symbol) and has_entries and not _has_matrix_form(problem, function.right, variable):
+        function, variable = _by_entries(problem, function), _entry(problem, variable)
+    return function.differentiate(variable).apply(neaten, "Simplify.")
+
+
+def _has_matrix_form(problem: Problem, node: t.Node, variable: t.Symbol) -> bool:
+    """One that needs a table of deltas or of reciprocals reads better entry by entry."""
     try:
-        slope = function.differentiate(variable)
+        slope = differentiate(node, problem.facts, variable).value
     except t.Unsupported:
-        if variable.is_scalar or not function.right.is_scalar or not isinstance(variable, t.Symbol):
-            raise
-        slope = _by_entries(problem, function).differentiate(_entry(problem, variable))
-    return slope.apply(neaten, "Simplify.")
+        return False
+    bodies = (part.body for part in slope.walk() if isinstance(part, t.Table) and part is not slope)
+    return not any(body.style == "delta" or isinstance(body, t.Div) for body in bodies)
 
 
-def second_derivative(problem: Problem, function: Line, variable: t.Node, slope: Line | None = None) -> Line:
+def second_derivative(problem: Problem, function: Line, variable: t.Node) -> Line:
     """Of a family, or where there is no matrix form, it is by two different members or entries."""
-    slope = slope or derivative(problem, function, variable)
+    slope = derivative(problem, function, variable)
     first = slope.left.variable if isinstance(slope.left, t.Derivative) else variable
-    if isinstance(first, t.Symbol) and not first.is_scalar:
-        try:
-            differentiate(slope.right, problem.facts, first)
-        except t.Unsupported:
-            slope = _by_entries(problem, function).differentiate(first := _entry(problem, first))
+    if isinstance(first, t.Symbol) and not first.is_scalar and not _has_matrix_form(problem, slope.right, first):
+        slope = _by_entries(problem, function).differentiate(first := _entry(problem, first))
     if isinstance(first, t.Symbol | t.Entry):
         declarations = problem.notebook.givens.declarations
         ranges = {i: declarations[i.key].upper for i in first.indices if isinstance(i, t.Symbol)}
@@ -88,8 +92,17 @@ def _entry(problem: Problem, variable: t.Symbol) -> t.Node:
     return t.Entry(variable, tuple(problem.index(size) for size in variable.shape if size != t.ONE))
 
 
-def _whole(line: Line) -> t.Node:
-    """A derivative that is zero keeps its shape."""
-    if line.right != t.ZERO or line.left.is_scalar:
+def as_array(line: Line) -> t.Node:
+    """A derivative by entries as the vector or the matrix of them all. One that is zero keeps its shape."""
+    axes: list[tuple[t.Symbol, t.Node]] = []
+    name = line.left
+    while isinstance(name, t.Derivative):
+        if isinstance(entry := name.variable, t.Entry):
+            sizes = [size for size in entry.base.shape if size != t.ONE]
+            axes[:0] = [(i, size) for i, size in zip(entry.indices, sizes, strict=True) if isinstance(i, t.Symbol)]
+        name = name.body
+    spare = [(t.Symbol("i'"), line.left.shape.rows), (t.Symbol("j'"), line.left.shape.columns)]
+    if not axes and (line.left.is_scalar or line.right != t.ZERO):
         return line.right
-    return t.Table(t.Symbol("i"), t.Symbol("j"), line.left.shape, build.number(0))
+    (row, rows), (column, columns) = [*axes, *spare[len(axes) :]]
+    return t.Table(row, column, t.Shape(rows, columns), line.right)

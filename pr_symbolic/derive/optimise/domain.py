@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from ... import tree as t
 from ...tree import build
 from ..line import Line
+from ..rules.logarithms import expand_logs
+from ..rules.powers import as_exponential
 from ..rules.terms import Term
 from ..rules.tidy import as_power
 from ..wording import maths
@@ -35,6 +37,10 @@ def assume_domain(problem: Problem) -> list[t.Node]:
             _assume_positive(problem, symbol, f"To work with {maths(unknown.node)}")
         elif not symbol.is_scalar and any(_is_volume(part, symbol) for part in objective.walk()):
             _assume_positive(problem, symbol, "As its determinant is that of a covariance or a precision")
+    # A likelihood is positive, factor by factor.
+    term = Term.of(objective)
+    if likelihood := any(_is_model(base) and problem.moves(base) for base, _ in term.scalars):
+        objective = expand_logs(build.call("log", Term(scalars=term.scalars).node), problem.facts)
     needed = list(_definedness(problem, objective))
     if needed:
         defined = [Line(d, each, contingent=True, every=problem.general(each)) for each in needed]
@@ -48,7 +54,10 @@ def assume_domain(problem: Problem) -> list[t.Node]:
         needed = [each for each in needed if not d.proves(each)]
     unknowns = {key for each in problem.unknowns for key in each.symbol.free}
     for each in needed:
-        if _is_convex(problem, each) and (each.free.keys() <= unknowns or isinstance(each.children[0], t.Symbol)):
+        plain = each.free.keys() <= unknowns or isinstance(each.children[0], t.Symbol)
+        if _is_convex(problem, each) and (
+            plain or (likelihood and not problem.moves(each) and not is_normaliser(each))
+        ):
             _assume(problem, each, "For the objective to be defined")
     stated = [part for premise in d.givens.premises for part in build.parts_of(premise.statement)]
     return [each for each in dict.fromkeys([*stated, *needed]) if problem.moves(each) and not is_symmetry(each)]
@@ -65,6 +74,21 @@ def _definedness(problem: Problem, objective: t.Node) -> Iterator[t.Node]:
 
     if any(map(may_be_undefined, objective.walk())):
         yield from problem.notebook.judge(t.Relation("=", objective, objective)).conditions
+
+
+def is_likelihood(node: t.Node) -> bool:
+    density = isinstance(node, t.Call) and node.name == "normal"
+    return density or bool(as_exponential(node)) or (isinstance(node, t.Fold) and node.operator == "prod")
+
+
+def is_normaliser(node: t.Node) -> bool:
+    """It holds a count of arrangements, which in a likelihood is positive."""
+    return any(isinstance(part, t.Call) and part.name in ("binom", "factorial", "gamma") for part in node.walk())
+
+
+def _is_model(node: t.Node) -> bool:
+    """A product over samples, or a power that the unknown must be positive for. An exponential alone is neither."""
+    return is_likelihood(node) and (as_exponential(node) or (node,))[0] != t.Constant("e")
 
 
 def _is_volume(node: t.Node, matrix: t.Symbol) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ... import tree as t
@@ -73,14 +74,13 @@ class _Search:
             return [{}]
         for equation, unknown in self._choices(equations, unknowns):
             others, left = [each for each in equations if each is not equation], [u for u in unknowns if u != unknown]
-            branches = [
-                [
-                    {unknown: root, **rest}
-                    for rest in self.solutions([self._put(each, unknown, root, left) for each in others], left)
-                ]
-                for root in self._roots(equation.draft, unknown)
-            ]
-            if all(branches):
+            branches = []
+            for root in self._roots(equation.draft, unknown):
+                # A root that makes another equation divide by zero is no solution.
+                with suppress(t.Unsupported):
+                    remaining = [self._put(each, unknown, root, left) for each in others]
+                    branches.append([{unknown: root, **rest} for rest in self.solutions(remaining, left)])
+            if branches and all(branches):
                 return [solution for branch in branches for solution in branch]
         return []
 

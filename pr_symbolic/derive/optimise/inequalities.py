@@ -9,6 +9,7 @@ from itertools import product
 
 from ... import tree as t
 from ...tree import build
+from ..conditions import distinct
 from ..line import Line
 from ..rules.expand import inner
 from ..rules.simplify import simplify
@@ -20,7 +21,7 @@ from ..wording import listed
 from .convexity import Convexity, extremum
 from .elimination import Equation, Writer, solutions
 from .lagrangian import Constraint, as_equation
-from .points import Point, distinct, input_checks
+from .points import Point, input_checks
 from .problem import Unknown, zero
 
 _KKT = "Karush–Kuhn–Tucker"
@@ -125,7 +126,8 @@ class Inequalities:
             if (tests := point.conditions(asked)) is None or (found[1:] and not point.is_genuine()):
                 continue
             mark, lines = len(d.items), point.lines()
-            if (needed := point.conditions(each for line in lines for each in line.conditions)) is None:
+            needed = point.conditions(each for line in lines for each in line.conditions)
+            if needed is None or (needed and tests and point.conditions(asked, needed) is None):
                 del d.items[mark:]
                 continue
             d.note(f"This meets the other conditions{f' if {listed(tests)}' if tests else ''}.")

@@ -8,16 +8,17 @@ from ... import tree as t
 from ...tree import build
 from ..line import Line
 from ..rules.expand import inner
+from ..rules.expectation import linearity
 from ..rules.facts import Facts
 from ..rules.logarithms import expand_logs, write_densities
 from ..rules.matching import is_symmetric, transposed
-from ..rules.powers import as_exponential
+from ..rules.powers import pull_scalars
 from ..rules.sums import split_sums
 from ..rules.terms import Term, terms_in, total
 from ..rules.tidy import collect, tidy
 from ..wording import listed, maths
 from .derivatives import derivative
-from .domain import is_affine
+from .domain import is_affine, is_likelihood, is_normaliser
 from .elimination import Draft, Equation
 from .problem import Problem, Unknown, summed_over, zero
 
@@ -50,39 +51,43 @@ def smoothed(problem: Problem, function: Line) -> Line:
         case Term(size, ((t.Call("norm") as norm, 1),)) if size > 0:
             why = "A length is not negative, so its square has the same optimum."
             return problem.define(problem.letter("g", "G"), t.Pow(norm, t.TWO), why, problem.unknowns)
-    is_product = any(_is_likelihood(base) for base, _ in moving) or sum(exponent > 0 for _, exponent in moving) > 1
-    if is_product and all(_is_likelihood(base) or d.proves(zero(base, ">")) for base, _ in moving):
-        signed = (lambda node: node) if term.coefficient > 0 else build.neg
-        value = signed(t.Call("log", (signed(function.left),), style="ln"))
-        why = "The logarithm is increasing, so this has the same optimum."
-        function = problem.define(problem.letter(r"\ell", "g", "G"), value, why, problem.unknowns)
-    else:
-        parts = problem.written_out(function.right).walk()
-        logged = [part.arguments[0] for part in parts if isinstance(part, t.Call) and part.name == "log"]
-        if not any(_is_likelihood(base) for each in logged if each.is_scalar for base, _ in Term.of(each).scalars):
-            return function
 
     def open_logarithms(node: t.Node, facts: Facts) -> t.Node:
-        opened = expand_logs(write_densities(problem.written_out(node), facts), facts)
+        opened = expand_logs(pull_scalars(write_densities(problem.written_out(node), facts), facts), facts)
         return collect(split_sums(opened, facts, lambda part: isinstance(part, t.Fold)), facts)
 
-    return function.apply(open_logarithms, "The logarithm of a product is a sum.")
+    is_product = any(is_likelihood(base) for base, _ in moving) or sum(exponent > 0 for _, exponent in moving) > 1
+    factors = (
+        base
+        for base, _ in term.scalars
+        if not (is_likelihood(base) or (is_normaliser(base) and not problem.moves(base)))
+    )
+    if is_product and all(d.proves(zero(base, ">")) for base in factors):
+        signed = (lambda node: node) if term.coefficient > 0 else build.neg
+        logarithm = d.start(signed(t.Call("log", (signed(function.left),), style="ln")))
+        opened = logarithm.apply(open_logarithms, "Take the logarithm, which turns the product into a sum.").right
+        kept = total(each for each in terms_in(opened) if problem.moves(each.node))
+        why = "The logarithm is increasing, so the terms with an unknown have the same optimum."
+        return problem.define(problem.letter(r"\ell", "g", "G"), kept, why, problem.unknowns)
+    parts = problem.written_out(function.right).walk()
+    logged = [part.arguments[0] for part in parts if isinstance(part, t.Call) and part.name == "log"]
+    if any(is_likelihood(base) for each in logged if each.is_scalar for base, _ in Term.of(each).scalars):
+        return function.apply(open_logarithms, "The logarithm of a product is a sum.")
+    return function.apply(pull_scalars, "Take the scalars out of the inverses and determinants.")
 
 
-def _is_likelihood(node: t.Node) -> bool:
-    density = isinstance(node, t.Call) and node.name == "normal"
-    return density or bool(as_exponential(node)) or (isinstance(node, t.Fold) and node.operator == "prod")
+def with_multipliers(problem: Problem, function: Line, sign: int, added: bool = False) -> tuple[Line, list[Constraint]]:
+    """The Lagrangian. It is signed so that the multiplier of an inequality is not negative at the optimum.
 
-
-def with_multipliers(problem: Problem, function: Line, sign: int) -> tuple[Line, list[Constraint]]:
-    """The Lagrangian. It is signed so that the multiplier of an inequality is not negative at the optimum."""
+    The term of an equation is subtracted, unless it is to be `added`.
+    """
     constraints = [_constraint(problem, premise) for premise in problem.constraints]
     terms = []
     for each in constraints:
         priced = inner(each.multiplier.node, each.slack, problem.facts)
         priced = build.mul(each.multiplier.node, each.slack) if each.slack.is_scalar else priced
         priced = summed_over(priced, each.premise.every, problem.notebook.givens)
-        terms.append(t.Neg(priced) if each.is_equation or sign > 0 else priced)
+        terms.append(priced if (added if each.is_equation else sign < 0) else t.Neg(priced))
     multipliers = [each.multiplier for each in constraints]
     noun = "a multiplier" if len(multipliers) == 1 else "the multipliers"
     why = f"With {noun} {listed(each.node for each in multipliers)}, the Lagrangian is"
@@ -108,8 +113,10 @@ def stationary(problem: Problem, function: Line, unknown: Unknown) -> tuple[Line
         value = collect(total([*terms_in(value), *turned]), problem.facts)
         why = f"As {maths(unknown.symbol)} stays symmetric, it is this plus its transpose that must be zero."
     every = [index.name for index in unknown.indices if index.key not in problem.objective.free]
+    if isinstance(slope.left, t.Derivative) and isinstance(entry := slope.left.variable, t.Entry):
+        every += [index.name for index in entry.indices if isinstance(index, t.Symbol)]
     line = replace(d.assume(zero(value), why, every=every), conditions=slope.conditions)
-    return slope, as_equation(problem, line, unknown.indices, unknown)
+    return slope, as_equation(problem, line, tuple(dict.fromkeys(unknown.indices + line.every)), unknown)
 
 
 def as_equation(problem: Problem, line: Line, indices: tuple[t.Symbol, ...], own: Unknown | None = None) -> Equation:
@@ -118,4 +125,7 @@ def as_equation(problem: Problem, line: Line, indices: tuple[t.Symbol, ...], own
         draft = Draft(
             written.map(lambda side: tidy(side, problem.facts)), (draft,), "unfold", "Put in the definitions."
         )
+    if any(isinstance(part, t.Expectation) for part in written.walk()):
+        opened = written.map(lambda side: linearity(side, problem.facts))
+        draft = draft if opened == written else Draft(opened, (draft,), "linearity", "Expectation is linear.")
     return Equation(draft, line, indices, own)

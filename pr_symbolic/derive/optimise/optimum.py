@@ -13,15 +13,15 @@ from ..records import Remark, Step
 from ..wording import listed, maths
 from .convexity import Convexity, extremum
 from .curvature import Curvature, Finding, Kind
-from .derivatives import objective_line
+from .derivatives import as_array, objective_line
 from .domain import assume_domain, is_smooth
-from .eigen import eigenproblem, fix_scale
+from .eigen import factorised, fix_scale
 from .elimination import Equation, solutions
 from .inequalities import Inequalities
 from .lagrangian import Constraint, as_equation, smoothed, stationary, with_multipliers
 from .points import Point
-from .preparing import sort_constraints, take_entries
-from .problem import Problem
+from .preparing import choose_notation, sort_constraints
+from .problem import Problem, zero
 
 
 def optimum(problem: Problem, sign: int) -> Derivation:
@@ -32,7 +32,7 @@ def optimum(problem: Problem, sign: int) -> Derivation:
     unknowns = listed(each.node for each in problem.unknowns)
     d.name, d.title = extremum(sign), f"The {extremum(sign)} over {unknowns}"
     sort_constraints(problem)
-    take_entries(problem)
+    choose_notation(problem)
     domain = assume_domain(problem)
     if objection := d.grounds(t.ZERO).kernel.objection():
         raise t.Unsupported(objection)
@@ -40,11 +40,13 @@ def optimum(problem: Problem, sign: int) -> Derivation:
     implied = [each for each in problem.constraints if _is_implied(d, each.statement)]
     problem.remarks += [f"Then {maths(each.statement)} holds of itself." for each in implied]
     problem.constraints = [each for each in problem.constraints if each not in implied]
-    if problem.remarks:
-        d.note(" ".join(problem.remarks))
+    problem.open()
     function = objective_line(problem, f"We {'minimise' if sign > 0 else 'maximise'} this over {unknowns}{subject}.")
-    function = fix_scale(problem, function) or smoothed(problem, function)
-    if not eigenproblem(problem, function, sign):
+    if numerator := fix_scale(problem, function, sign):
+        # All that the ratio needed was a denominator other than zero.
+        domain = [each for each in domain if t.Premise(each) in d.givens.premises]
+    function = numerator or smoothed(problem, function)
+    if not factorised(problem, function, sign):
         _Optimum(problem, function, sign, domain).derive()
     problem.withhold_unless_checked()
     return d
@@ -98,13 +100,14 @@ class _Optimum:
 
     def _without_closed_form(self, equations: Sequence[Equation]) -> None:
         problem, d = self.problem, self.d
-        constant = [each.line for each in self.equations if not problem.moves(each.line.statement)]
-        if constant and not self.constraints:
-            d.note(
-                f"No unknown is left in {constant[0]}. So either there is no stationary point, and any"
-                f" {self.wanted} is on the boundary of the domain, or there is no single one."
-            )
-            return
+        for line in (each.line for each in self.equations if not self.constraints):
+            if line.left.is_scalar and d.proves(never := zero(line.left, "!=")):
+                d.deduce(never, "But it is never zero.", name="no_root")
+                d.note(f"So there is no stationary point, and any {self.wanted} is on the boundary of the domain.")
+                return
+            if not problem.moves(line.statement):
+                d.note(f"No unknown is left in {line}. So there is no stationary point, or else no single one.")
+                return
         d.note("No closed form was found, so the equations must be solved numerically.")
         if self.smooth and not self.constraints:
             for sign in (self.sign, -self.sign):
@@ -113,7 +116,7 @@ class _Optimum:
                     break
         d.result(*(each.line for each in equations), label="No closed form. A stationary point satisfies")
         d.result(*self.slopes, label="The gradient")
-        outputs = [(t.Symbol("gradient", (), slope.right.shape), slope.right) for slope in self.slopes]
+        outputs = [(t.Symbol("gradient", (), each.shape), each) for each in map(as_array, self.slopes)]
         problem.export("gradient", f"The gradient, since the {self.wanted} has no closed form.", outputs)
 
     def _candidate(self, point: Point, several: bool) -> _Candidate | None:

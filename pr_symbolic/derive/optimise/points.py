@@ -7,12 +7,12 @@ from functools import cached_property
 
 from ... import tree as t
 from ...tree import build
+from ..conditions import distinct
 from ..line import Line
 from ..rules.facts import Facts
-from ..rules.matching import signature
 from ..rules.sides import swap_sides
 from ..rules.simplify import length, simplify
-from ..rules.terms import Term
+from ..rules.terms import UNIT, Term
 from .elimination import Equation, Solution, Writer, back_substituted
 from .problem import Problem, Unknown, zero
 
@@ -59,20 +59,27 @@ class Point:
         value = simplify(build.inverse(line.right), self.problem.facts)
         return line.follows(t.Relation("=", unknown, value), "Invert both sides.", name="invert")
 
-    def conditions(self, statements: Iterable[t.Node]) -> list[t.Node] | None:
+    def conditions(self, statements: Iterable[t.Node], provided: Sequence[t.Node] = ()) -> list[t.Node] | None:
         """What the statements ask of the data here, or None if one of them fails whatever the data."""
+        try:
+            places = {statement: self.at(statement) for statement in statements}
+            _ = self.values
+        except t.Unsupported:
+            return None  # Something divides by zero here.
         d, found = self.problem.notebook, []
-        for statement in dict.fromkeys(statements):
-            for each in _plainest(there := self.at(statement), self.problem.facts):
+        for statement, there in places.items():
+            for each in _plainest(there, self.problem.facts):
                 if there == statement == each or not d.judge(each).verdict.passed:
-                    if there != statement and self._fails(each):
+                    if there != statement and self._fails(each, provided):
                         return None
                     found.append(each)
         return distinct(found, self.problem.facts)
 
-    def _fails(self, statement: t.Node) -> bool:
+    def _fails(self, statement: t.Node, provided: Sequence[t.Node]) -> bool:
+        d = self.problem.notebook
         if isinstance(statement, t.Relation) and statement.left.is_scalar and statement.operator in _DENIALS:
-            return self.problem.notebook.proves(statement.replace(operator=_DENIALS[statement.operator]))
+            using = [Line(d, each, contingent=True) for each in provided]
+            return d.proves(statement.replace(operator=_DENIALS[statement.operator]), using)
         return not statement.free
 
     def is_genuine(self) -> bool:
@@ -96,7 +103,9 @@ class Point:
             value = min(self.values[unknown].value, short[unknown].value, key=length)
             givens.append(t.Definition(unknown.symbol, unknown.symbol_value(value, facts)))
             value = value if unknown.sought == unknown.node else line.right
-            outputs.append((unknown.symbol if unknown.symbol == unknown.node else t.Symbol("value"), value))
+            outputs.append(
+                (unknown.symbol if unknown.symbol == unknown.node else unknown.symbol.replace(name="value"), value)
+            )
         problem.export(name, summary, outputs, givens, lines[0].conditions, problem.unknowns)
 
 
@@ -125,15 +134,13 @@ def _plainest(statement: t.Node, facts: Facts) -> Iterator[t.Node]:
                 yield from [zero(base, "!=")] if base == statement.left else _plainest(zero(base, "!="), facts)
     elif operator == ">" and term.coefficient > 0 and len(powers) == 1 and powers[0][1].denominator == 2:
         yield from _plainest(zero(powers[0][0], ">"), facts)
+    elif operator in ("<", ">") and (squares := [base for base, exponent in powers if exponent % 2 == 0]):
+        yield from (each for base in squares for each in _plainest(zero(base, "!="), facts))
+        rest = Term(term.coefficient, tuple(power for power in powers if power[0] not in squares))
+        yield from _plainest(zero(rest.node, operator), facts)
+    elif operator in ("<", ">") and len(powers) == 1 and powers[0][1] == -1:
+        yield from _plainest(zero(Term(term.coefficient, ((powers[0][0], UNIT),)).node, operator), facts)
     elif operator != "=":
         yield zero(Term(term.coefficient / abs(term.coefficient), tuple(powers), term.chain).node, operator)
     else:
         yield statement
-
-
-def distinct(conditions: Iterable[t.Node], facts: Facts) -> list[t.Node]:
-    """Each once, and nothing is said to be other than zero if its sign is given too."""
-    kinds = {signature(each, facts): each for each in conditions}
-    signed = [each.left for each in kinds.values() if isinstance(each, t.Relation) and each.operator in (">", "succ")]
-    implied = {signature(zero(each if each.is_scalar else build.call("det", each), "!="), facts) for each in signed}
-    return [each for kind, each in kinds.items() if kind not in implied]

@@ -12,6 +12,7 @@ from ...tree.scope import all_keys, differentiated, fresh
 from ..derivation import Derivation
 from ..exports import export_of
 from ..line import Line
+from ..records import Remark
 from ..rules.facts import Facts
 from ..rules.powers import root
 from ..rules.replace import unfold
@@ -76,11 +77,18 @@ class Problem:
             key for node in written for key in node.free
         }
         hidden = slots | givens.definitions.keys()
-        self.data = tuple(s for key, s in symbols.items() if key not in hidden and givens.domain(key) != "index")
+        self.data = tuple(
+            s for key, s in symbols.items() if key not in hidden and givens.domain(key) not in ("index", "size")
+        )
 
     @property
     def facts(self) -> Facts:
         return self.notebook.facts
+
+    def open(self) -> None:
+        """Says what was taken for granted, before all else."""
+        if self.remarks:
+            self.notebook.items.insert(0, Remark(" ".join(dict.fromkeys(self.remarks))))
 
     def moves(self, node: t.Node) -> bool:
         return any(self.facts.depends(node, unknown.symbol) for unknown in self.unknowns)
@@ -146,8 +154,9 @@ class Problem:
         axes = tuple(i for i in indices if isinstance(i, t.Symbol) and not i.indices and i.key in free)
         axes = tuple(axis for axis in axes if known.domain(axis.key) not in ("size", "natural"))
         data = tuple(symbol for symbol in self.data if symbol.key not in gone)
+        divisors = tuple(each for each in conditions if isinstance(each, t.Relation) and each.operator == "!=")
         export = export_of(name, summary, [("value", value) for _, value in outputs], {}, axes, known)
-        self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=tuple(conditions), data=data))
+        self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=divisors, data=data))
 
     def withhold_unless_checked(self) -> bool:
         """Nothing is offered if the kernel did not pass every step."""

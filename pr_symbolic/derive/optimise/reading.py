@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from ... import tree as t
@@ -14,6 +15,7 @@ from ...tree.scope import all_keys, fresh
 from ..derivation import Derivation
 from ..wording import maths
 from .problem import Problem, Unknown
+from .shorthand import in_full
 
 
 def read_problem(objective: str, wrt: list[str], given: list[str], subject_to: list[str]) -> Problem:
@@ -55,13 +57,17 @@ class _Reading:
         return own + [each.body for key, each in self.notebook.givens.definitions.items() if key in used]
 
     def implied(self) -> Iterator[str]:
-        """Givens that go without saying: w₀ beside w is no entry of it, and a constraint holds for every sample."""
+        """Givens that go without saying: an unknown such as w₀ or m is no entry of w, and no count of samples."""
         for variable in self.variables:
             match variable:
                 case t.Entry(base, (t.ZERO,)) | t.Entry(base, (t.Number(),)) if (
                     base in self.variables or variable.indices == (t.ZERO,)
                 ):
                     yield rf"{to_latex(variable)} \in \mathbb{{R}}"
+                case t.Symbol(_, indices) if (indices and not any(index.free for index in indices)) or (
+                    self.notebook.givens.domain(variable.key) == "size"
+                ):
+                    yield from [rf"{to_latex(variable)} \in \mathbb{{R}}"] * variable.is_scalar
 
     def clash(self) -> t.ShapeError | None:
         try:
@@ -71,8 +77,13 @@ class _Reading:
         return None
 
     def problem(self) -> Problem:
+        self.objective = in_full(self.objective, self.notebook, self.remarks)
+        self.constraints = [
+            replace(each, statement=in_full(each.statement, self.notebook, self.remarks)) for each in self.constraints
+        ]
         if error := self.clash():
             raise error
+        self.remarks += self.notebook.reader.inferred
         unknowns = [self._unknown(variable) for variable in self.variables]
         if len({each.symbol for each in unknowns}) < len(unknowns):
             raise t.Unsupported("an unknown is named twice")
@@ -98,6 +109,7 @@ class _Reading:
         if symbol.key in self.notebook.givens.definitions:
             raise t.Unsupported(f"{to_text(symbol)} has a definition, so it cannot be an unknown")
         members = self._members(symbol.name)
+        members = members or [symbol] * (symbol.key in self.notebook.givens.declarations)
         if not members:
             raise t.Unsupported(f"the formula does not contain {to_text(symbol)}")
         # The name of a family stands for its general member.

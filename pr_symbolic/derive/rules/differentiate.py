@@ -22,6 +22,8 @@ from .factor import factored, outermost
 from .facts import Facts
 from .logarithms import expand_logs, write_densities
 from .matching import flipped, inverted, transposed
+from .simplify import plain_indices
+from .squares import expose
 from .sums import pull_constants, split_sums, summed
 from .terms import Term, product, terms_in, total
 from .tidy import collect, like_terms, tidy
@@ -72,7 +74,10 @@ def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiate
             raise Unsupported("a derivative by a matrix expression needs a name for that expression")
         return Differentiated(total(term * Term.of(bottom.value) ** -1 for term in terms_in(top.value)), top.laws)
     work = _Differentiation(facts, variable)
-    return Differentiated(collect(total(work.gradient(tidy(node, work.moving))), facts), tuple(work.laws))
+    value = collect(total(work.gradient(tidy(node, work.moving))), facts)
+    if any(isinstance(part, n.Fold) and part.index.key in value.free for part in value.walk()):
+        value = plain_indices(value)
+    return Differentiated(value, tuple(work.laws))
 
 
 def _by_inverse(node: n.Node, facts: Facts, matrix: n.Symbol) -> Differentiated:
@@ -85,8 +90,10 @@ def _by_inverse(node: n.Node, facts: Facts, matrix: n.Symbol) -> Differentiated:
 
 def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
     """The gradient of uᵀf is Jᵀu, for any constant u."""
+    if column.shape.columns != n.ONE and variable.is_scalar:
+        return _by_columns(column, facts, variable)
     if column.shape.columns != n.ONE or variable.shape.columns != n.ONE:
-        raise Unsupported("only a scalar, or a column by a scalar or a column, can be differentiated")
+        raise Unsupported("this derivative has more than two axes, so it is not a matrix")
     probe = n.Symbol(_PROBE[0], declared=column.shape)
 
     def holds_probe(part: n.Node) -> bool:
@@ -100,6 +107,19 @@ def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
             raise Unsupported("this Jacobian cannot be written as a product of matrices")
         rows.append(flipped(before, facts) if before.chain else replace(before, chain=(n.Identity(probe.shape.rows),)))
     return Differentiated(collect(total(rows), facts), laws)
+
+
+def _by_columns(matrix: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
+    """The derivative of M v is M′ v, for any constant v."""
+    probe = n.Symbol("#v", declared=n.Shape(matrix.shape.columns, n.ONE))
+    slope, laws = differentiate(n.Mul((matrix, probe)), facts, variable)
+    found = []
+    for term in terms_in(expose(slope, facts, probe)):
+        before, after = outermost(term, Term.of(probe), facts) or (term, term)
+        if after.chain or probe.key in before.node.free:
+            raise Unsupported("this derivative cannot be written as a product of matrices")
+        found.append(before if before.chain else replace(before, chain=(n.Identity(probe.shape.rows),)))
+    return Differentiated(collect(total(found), facts), laws)
 
 
 class _Differentiation:
@@ -156,7 +176,7 @@ class _Differentiation:
                 return []
             case n.Call():
                 return self._call(node, adjoint)
-        raise Unsupported(f"there is no rule for the derivative of this {type(node).__name__.lower()}")
+        raise Unsupported(f"there is no rule for the derivative of {to_text(node)}")
 
     def _note(self, law: str, applies: bool = True) -> None:
         if applies:
@@ -274,6 +294,12 @@ class _Differentiation:
                 if (split := expand_logs(write_densities(call, self.moving), self.moving)) != call:
                     self._note("logarithm")
                     return self._pull(split, adjoint)
+            case n.Call("log", (n.Call("abs", (inside,)),)) if inside.is_scalar:
+                return self._pull(call.replace(arguments=(inside,)), adjoint)
+            case n.Call("tr", (n.Pow(matrix, times),)) if times.free and not (matrix.is_scalar or self.moves(times)):
+                self._note("trace")
+                lowered = n.Pow(transposed(matrix, self.facts), collect(build.sub(times, n.ONE), self.facts))
+                return self._pull(matrix, adjoint * Term.of(times) * Term.of(lowered))
             case n.Call("tr" | "det") if operand.is_scalar:
                 return self._pull(operand, adjoint)
             case n.Call("tr"):

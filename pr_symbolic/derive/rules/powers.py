@@ -81,6 +81,24 @@ def merge_powers(node: n.Node, facts: Facts) -> n.Node:
     return tidy(merge(node), facts) if any(map(as_exponential, node.walk())) else node
 
 
+def pull_scalars(node: n.Node, facts: Facts) -> n.Node:
+    """(c A)⁻¹ = A⁻¹/c and |c A| = cᴰ |A|."""
+
+    def pull(part: n.Node) -> n.Node:
+        match part := part.map(pull):
+            case n.Pow(matrix, n.Neg(n.ONE)) | n.Call("det", (matrix,)) if not matrix.is_scalar:
+                term = Term.of(matrix)
+                if term.scalars:
+                    bare = build.mul(*term.chain)
+                    if isinstance(part, n.Pow):
+                        return (term.scale**-1 * Term.of(build.inverse(bare))).node
+                    volume = n.ONE if isinstance(bare, n.Identity) else part.replace(arguments=(bare,))
+                    return build.mul(n.Pow(term.scale.node, matrix.shape.rows), volume)
+        return part
+
+    return node if (pulled := pull(node)) is node else tidy(pulled, facts)
+
+
 def root(node: n.Node, exponent: Fraction, facts: Facts) -> n.Node:
     """A rational power of a scalar, with what is a perfect power taken outside."""
     term = Term.of(node)
@@ -93,12 +111,12 @@ def root(node: n.Node, exponent: Fraction, facts: Facts) -> n.Node:
     whole = tuple((base, e / degree) for base, e in term.scalars if e % degree == 0 and facts.is_positive(base))
     outside = Term(Fraction(top, bottom), whole)
     inside = term * outside**-degree
-    turned = inside.coefficient.numerator == 1 and all(e < 0 for _, e in inside.scalars)
+    below = [e < 0 for _, e in inside.scalars]
+    turned = any(below) if exponent < 0 else inside.coefficient.numerator == 1 and all(below)
     rest = Term(scalars=(((inside**-1).node, -exponent) if turned else (inside.node, exponent),))
     return (outside**exponent.numerator * (Term() if inside == Term() else rest)).node
 
 
 def _whole_root(number: int, degree: int) -> int:
-    """The root if it is whole, and otherwise 1."""
-    guess: int = round(number ** (1 / degree)) if number.bit_length() < 64 else 1
-    return guess if guess**degree == number else 1
+    """The largest small number whose power divides this one."""
+    return next(each for each in range(min(number, 100), 0, -1) if number % each**degree == 0)

@@ -28,7 +28,15 @@ def simplify(node: n.Node, facts: Facts) -> n.Node:
             forms.append(shorten(collect(split_sums(forms[0], facts), facts)))
         if any(map(as_exponential, node.walk())):
             forms.append(merge_powers(shorten(pull_constants(split_powers(forms[0], facts), facts)), facts))
-    return plain_indices(min(forms, key=length))
+    return plain_indices(_upright(min(forms, key=length), facts))
+
+
+def _upright(node: n.Node, facts: Facts) -> n.Node:
+    """1/√(a/b) = √(b/a)."""
+    match node:
+        case n.Div(above, n.Pow(n.Div() as base, exponent)) if (value := build.rational(exponent)) and value % 1:
+            return build.mul(above, root(base, -value, facts))
+    return node
 
 
 def length(node: n.Node) -> int:

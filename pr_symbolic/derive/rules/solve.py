@@ -18,7 +18,7 @@ from .rational import lowest_terms
 from .sides import cancel, lost_conditions, multiply, separate
 from .simplify import simplify
 from .squares import expose
-from .terms import UNIT, Power, Term, terms_in, total
+from .terms import UNIT, Power, Term, positive_first, terms_in, total
 from .tidy import as_power, collect, tidy
 
 _ENDS: tuple[tuple[Literal["left", "right"], int], ...] = (("left", 0), ("right", -1))
@@ -57,10 +57,10 @@ class _Solver:
 
     def moves(self, equation: n.Relation, depth: int) -> Iterator[Move]:
         equation = yield from self._cleared(equation)
-        equation = separate(equation, self.facts, self.holds)
+        equation = _mostly_positive(separate(equation, self.facts, self.holds))
         yield Move(equation, "separate", f"Gather the terms in {self.name} on one side.")
         if not (self.unknown.is_scalar and equation.left.is_scalar):
-            yield from self._linear(equation, self.unknown)
+            yield from self._of_matrices(equation)
             return
         carriers = self._carriers(equation.left)
         if len(carriers) > 1 and (joined := combine_logs(equation.left, self.facts)) != equation.left:
@@ -133,6 +133,19 @@ class _Solver:
             raise self.refusal
         yield _undo(equation, self.facts, sought, *split)
 
+    def _of_matrices(self, equation: n.Relation) -> Iterator[Move]:
+        """A power of a positive definite matrix has one such root."""
+        powers = {each for term in terms_in(equation.left) for each in term.chain if self.holds(each)}
+        base, times = as_power(powers.pop()) if len(powers) == 1 else (self.unknown, UNIT)
+        definite = any(each.statement == n.Relation("succ", base, n.ZERO) for each in self.facts.givens.premises)
+        if base != self.unknown or times == 1 or not definite:
+            yield from self._linear(equation, self.unknown)
+            return
+        *moves, last = self._linear(equation, build.power(base, times))
+        value, exponent = as_power(last.statement.children[1])
+        solution = n.Relation("=", base, build.power(value, exponent / times))
+        yield from (*moves, last._replace(rule="isolate"), Move(solution, "root", "Take the positive definite root."))
+
     def _inverted(self, carrier: Power, value: n.Node) -> Move:
         """From f(u)ᵏ = value to u."""
         (base, times), facts = carrier, self.facts
@@ -191,6 +204,14 @@ class _Solver:
         tops = (total([*(-term for term in terms_in(b)), each]) for each in (spread, -spread))
         roots = (n.Relation("=", low.node, tidy(n.Div(top, build.mul(n.TWO, a)), facts)) for top in tops)
         return Move(n.Or(tuple(roots)), "roots", f"Solve the quadratic in {maths(low.node)}.")
+
+
+def _mostly_positive(equation: n.Relation) -> n.Relation:
+    """With the signs changed, if that makes more of the left side positive. A fraction counts for less."""
+    votes = ((1 if t.coefficient > 0 else -1) * (2 - any(e < 0 for _, e in t.scalars)) for t in terms_in(equation.left))
+    if sum(votes) >= 0:
+        return equation
+    return equation.map(lambda side: total(positive_first([-term for term in terms_in(side)])))
 
 
 def _undo(equation: n.Relation, facts: Facts, unknown: n.Node, before: Term, after: Term) -> Move:

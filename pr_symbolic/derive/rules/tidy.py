@@ -40,6 +40,8 @@ def reduced(term: Term, facts: Facts) -> Term:
         return term
     merged: dict[str, Power] = {}
     for base, exponent in term.scalars:
+        if isinstance(base, n.Div) and signature(turned := (Term.of(base) ** -1).node, facts) in merged:
+            base, exponent = turned, -exponent
         first = merged.get(kind := signature(base, facts))
         merged[kind] = (first[0], first[1] + exponent) if first else (base, exponent)
     powers = [(b, e % 2 if facts.is_sign(b) and e.denominator == 1 else e) for b, e in merged.values()]
