@@ -75,6 +75,8 @@ def summary(lines, given):
         ),
         ([r"u, v, w \in R^D", r"w = (u^T w) v"], [r"w \propto v", r"w \propto u"], "ok wrong"),
         ([r"x \in R^D", "f := x x"], ["f = f"], "undecided"),
+        ([r"\sum_i \in R^{p \times p}", r"\sum_i \succ 0"], [r"ln|2\sum_i| = p ln 2 + ln|\sum_i|"], "ok"),
+        (["x > 0"], [r"\ln((10^9)!) + x = (10^9)!"], "wrong"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

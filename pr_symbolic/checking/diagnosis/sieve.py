@@ -89,6 +89,8 @@ class Sieve:
             self._work -= _FAILURE
             return None
         digits = [entry for row in value for entry in row] if isinstance(value, tuple) else [value]
+        if any(isinstance(entry, str) and "±" in entry for entry in digits):
+            return None
         entries = tuple(float(entry.replace("∞", "inf") if isinstance(entry, str) else entry) for entry in digits)
         return entries if all(map(isfinite, entries)) else None
 

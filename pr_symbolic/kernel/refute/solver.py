@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from ...tree import Node
 from . import truth
 from .evaluator import Evaluator
+from .goals import constants_in
 from .grids import Grid
 from .instances import Constraint
 from .lifted import NotPolynomial, Polynomial
 from .outcomes import PRECISE, WORKING, Meter, NoValue, Quantity
 from .points import Point
-from .scalars import is_exact, is_nonzero, nearby
+from .scalars import exact, is_exact, is_nonzero, nearby
 from .steps import ARRIVED, Row, least_norm, newton_step, real_roots, violations
 from .system import LEVEL, System, Values, demands
 from .variants import Cell, Stream
@@ -23,6 +26,7 @@ from .variants import Cell, Stream
 _AGREEMENT = 200  # bits
 _CONVERGED, _ROOT_RADIUS = 2.0**-300, 2.0**-280
 _DESCENT_STEPS, _NEWTON_STEPS, _PATIENCE = 40, 14, 5
+_SCANNING = 100  # the first seed of a thorough search
 _DEPENDENT = 1e-6
 _HIGHEST_DEGREE, _HIGHEST_INTEGER = 12, 120
 
@@ -79,6 +83,8 @@ def _candidates(system: System, stream: Stream) -> Iterator[Candidate]:
             yield from ((system.moved([root, *start[1:]]), True) for root in stream.shuffled(roots))
             if len(start) == 1:
                 return
+        elif len(start) == 1 and variant.seed >= _SCANNING and variant.seed % 3 == 0:
+            yield from _scanned(system, variant.seed // 3)
     # A symmetric matrix often stands in an inverse, which draws descent off to infinity.
     steady = [group for group in groups if len(group[0].places) == 1]
     few = groups[:1] if variant.shuffled and stream.below(2) else steady
@@ -87,6 +93,35 @@ def _candidates(system: System, stream: Stream) -> Iterator[Candidate]:
         start = system.choose(chosen)
         if (near := _descend(system, start)) is not None:
             yield from _polished(system, start, near)
+
+
+def _scanned(system: System, turn: int) -> Iterator[Candidate]:
+    """The roots that a grid brackets, from a different one each turn. Descent alone may never find a root's basin."""
+    samples = []
+    for x in _grid(constants_in(*(demand[0] for demand in system.equations))):
+        with suppress(NoValue), ctx.workprec(WORKING):
+            samples.append((x, system.residuals([x])[0]))
+    roots: list[tuple[Quantity, ...]] = [(x,) for x, y in samples if not is_nonzero(y)]
+    roots += [(a, b) for (a, ya), (b, yb) in pairwise(samples) if ya < 0 < yb or yb < 0 < ya]
+    for bracket in roots[turn % len(roots) :] + roots if roots else ():
+        if (found := _newton(system, [_bisected(system, *bracket)], _NEWTON_STEPS, [0])) is not None:
+            yield system.moved(found), True
+
+
+def _grid(constants: Iterable[Fraction]) -> list[Quantity]:
+    small = (fmpq(1, k) for k in (10**9, 10**4, 100, 10, 4))
+    steps = (*small, *(fmpq(k, 2) for k in range(1, 12)), *range(6, 31), 40, 60, 100, 1000, 10**6)
+    positive = sorted([*steps, *(exact(c) for c in constants if c > 30)])
+    return [*(-x for x in reversed(positive)), 0, *positive]
+
+
+def _bisected(system: System, low: Quantity, high: Quantity | None = None) -> Quantity:
+    with suppress(NoValue), ctx.workprec(WORKING):
+        below = system.residuals([low])[0] < 0
+        for _ in range(0 if high is None else 16):
+            middle = fmpq(1, 2) * (low + high)
+            low, high = (middle, high) if (system.residuals([middle])[0] < 0) == below else (low, middle)
+    return low
 
 
 def _whole_numbers(system: System, stream: Stream) -> Iterator[Candidate]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from . import truth
+from .clearing import cleared
 from .evaluator import Evaluator
 from .grids import as_grid, asymmetry, entries_of, like, pivots
 from .instances import Constraint
@@ -49,7 +50,7 @@ def demands(statement: t.Node, constraint: Constraint, stream: Stream) -> Iterat
         case t.Relation():
             options = [option for option in truth.alternatives(statement) if option.free]
             if not options:
-                yield Demand(statement, constraint)
+                yield Demand(statement if constraint.role == "goal" else cleared(statement), constraint)
     if options:
         yield from demands(stream.choice(options), constraint, stream)
 

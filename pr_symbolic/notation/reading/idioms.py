@@ -45,7 +45,7 @@ def _may_close(done: list[Atom], atoms: Atoms, at: int) -> bool:
     last = done[-1]
     if last.kind == "number" and done[-2].kind == "left bar" and has(atoms[at + 1 : at + 2], "letter"):
         return atoms[at].stretched or not has(atoms[at + 1 :], "bar")  # |2|x| - 1|
-    if last.text == "sum" and done[-2].kind == "left bar":
+    if last.text == "sum" and not has(last.sub, "relation"):
         # |\sum_i| is a determinant, and |\sum_i |x_i|| is not.
         return not (has(atoms[at + 1 : at + 2], "letter") and atoms[at].is_plain and has(atoms[at + 1 :], "bar"))
     return last.kind not in AWAITING or last.text == "cdot"
