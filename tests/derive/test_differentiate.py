@@ -62,7 +62,7 @@ def test_it_reports_the_laws_that_it_used(d, function, variable, laws):
     assert set(differentiate(d.read(function), d.facts, d.read(variable)).laws) == laws
 
 
-@pytest.mark.parametrize(("function", "variable"), [("A W", "W"), (r"\max(a, b)", "a"), ("tr(S^{1/2})", "S")])
+@pytest.mark.parametrize(("function", "variable"), [("A W", "W"), (r"\gcd(a, b)", "a"), ("tr(S^{1/2})", "S")])
 def test_a_derivative_with_no_rule_is_refused(d, function, variable):
     with pytest.raises(Unsupported):
         d.start(function).differentiate(variable)

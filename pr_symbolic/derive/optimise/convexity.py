@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from ... import tree as t
 from ...tree import build
 from ..line import Line
+from ..rules.degrees import degree, leading_part
 from ..rules.differentiate import differentiate
-from ..rules.expand import expand
 from ..rules.neaten import neaten
 from ..rules.simplify import simplify
-from ..rules.terms import terms_in, total
-from ..rules.tidy import collect
+from ..rules.terms import Term, terms_in, total
+from ..rules.tidy import collect, tidy
 from ..wording import listed, maths
 from .lagrangian import Constraint
 from .problem import Problem, Unknown, zero
@@ -159,18 +160,20 @@ class Convexity:
 
     def _directional(self, block: Sequence[Unknown]) -> Second:
         problem, facts, d = self.problem, self.problem.facts, self.problem.notebook
-        time, moved, allowed = problem.letter("t", "s", r"\tau"), {}, []
+        time, steps, allowed = problem.letter("t", "s", r"\tau"), {}, []
         for unknown in block:
             symbol = unknown.symbol
-            step = problem.letter(*("uvzhgq" if t.ONE in symbol.shape else "UVZHG"), like=symbol)
-            moved[symbol] = build.add(symbol, build.mul(time, step))
+            step = steps[symbol] = problem.letter(*("uvzhgq" if t.ONE in symbol.shape else "UVZHG"), like=symbol)
             if facts.is_symmetric(symbol):
                 allowed.append(Line(d, t.Relation("=", step, t.Transpose(step)), contingent=True))
 
         def ahead(node: t.Node) -> t.Node:
-            for symbol, value in moved.items():
-                node = t.substitute_family(node, symbol, value)
+            for symbol, step in steps.items():
+                node = t.substitute_family(node, symbol, build.add(symbol, build.mul(time, step)))
             return node
+
+        def in_block(node: t.Node) -> bool:
+            return any(symbol.key in node.free for symbol in steps)
 
         def slope(node: t.Node) -> t.Node:
             return differentiate(node, facts, time).value
@@ -183,11 +186,23 @@ class Convexity:
             for each in self.constraints
             if self._is_linear(each) and each.slack.shape.columns == t.ONE
         )
-        value = collect(_at_zero(slope(neaten(slope(ahead(written)), facts)), time), facts)
-        with suppress(t.OverBudget):
-            if not problem.moves(value) and not any(isinstance(part, t.Fold) for part in value.walk()):
-                value = collect(expand(value, facts), facts)
+        if degree(written, in_block) == 2:
+            # Squares stay squares this way, so their sign is plain.
+            value = leading_part(written, in_block)
+            for symbol, step in steps.items():
+                value = t.substitute_family(value, symbol, step)
+            value = total(Term(Fraction(2)) * term for term in terms_in(_without_signs(tidy(value, facts))))
+        else:
+            value = collect(_at_zero(slope(neaten(slope(ahead(written)), facts)), time), facts)
         return Second(t.At(name, time, t.ZERO), value, tuple(allowed), tuple(tangent))
+
+
+def _without_signs(node: t.Node) -> t.Node:
+    """‖-a - b‖ = ‖a + b‖, and likewise in a square."""
+    match node := node.map(_without_signs):
+        case t.Call("norm", (inside,)) | t.Pow(inside, t.TWO) if all(s.coefficient < 0 for s in terms_in(inside)):
+            return node.map(lambda child: total(-term for term in terms_in(child)) if child is inside else child)
+    return node
 
 
 def _at_zero(node: t.Node, time: t.Symbol) -> t.Node:

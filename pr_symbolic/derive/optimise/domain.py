@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ... import tree as t
 from ...tree import build
 from ..line import Line
+from ..rules.degrees import degree
 from ..rules.logarithms import expand_logs
 from ..rules.powers import as_exponential
 from ..rules.terms import Term
@@ -132,24 +133,7 @@ def is_symmetry(statement: t.Node) -> bool:
 
 def is_affine(problem: Problem, node: t.Node) -> bool:
     """In all the unknowns together."""
-
-    def degree(part: t.Node) -> int:
-        if not problem.moves(part):
-            return 0
-        match part:
-            case t.Symbol():
-                return 1
-            case t.Mul(factors):
-                return sum(map(degree, factors))
-            case t.Div(above, below):
-                return degree(above) + 2 * degree(below)
-            case t.Add() | t.Neg() | t.Transpose() | t.Entry() | t.Fold("sum") | t.Call("tr" | "diag") | t.Relation():
-                return max(map(degree, part.children))
-            case t.Call("dot" | "hadamard", pair):
-                return sum(map(degree, pair))
-        return 2
-
-    return degree(problem.written_out(node)) <= 1
+    return degree(problem.written_out(node), problem.moves) <= 1
 
 
 def is_smooth(problem: Problem, conditions: Iterable[t.Node]) -> bool:

@@ -56,10 +56,12 @@ def choose_notation(problem: Problem) -> None:
         symbol, objective = unknown.symbol, problem.written_out(problem.objective)
         if isinstance(unknown.node, t.Entry):
             raise t.Unsupported("an unknown cannot be one entry of a vector or a matrix: name the whole of it")
-        by_entries = not symbol.is_scalar and any(_takes_entries(part, symbol) for part in objective.walk())
+        formulas = [objective, *(each.statement for each in problem.constraints)]
+        uses = [not symbol.is_scalar and any(_takes_entries(p, symbol) for p in each.walk()) for each in formulas]
+        by_entries = any(uses)
         if (by_entries and symbol.shape.columns == t.ONE and not symbol.indices) or _is_list(unknown):
             with suppress(t.Unsupported):
-                if _is_coupled(objective, symbol):
+                if _is_coupled(objective, symbol) or (by_entries and not uses[0]):
                     problem.unknowns[place] = _as_vector(problem, unknown)
                     continue
         if by_entries:

@@ -186,11 +186,9 @@ def _named(node: t.Node) -> tuple[t.Symbol | None, t.Node]:
     if not isinstance(node, t.Statement):
         return None, node
     if isinstance(node, t.Relation) and node.operator == "=":
-        left = node.left.arguments[0] if isinstance(node.left, t.Call) and node.left.name == "log" else node.left
-        head = left.function if isinstance(left, t.Apply) else build.factors_of(left)[0]
-        if isinstance(head, t.Opaque) or (isinstance(head, t.Symbol) and head.key not in node.right.free):
-            is_name = isinstance(head, t.Symbol) and left is node.left and not head.indices
-            return (t.Symbol(head.name) if is_name and isinstance(head, t.Symbol) else None), node.right
+        head = node.left.function if isinstance(node.left, t.Apply) else build.factors_of(node.left)[0]
+        if isinstance(head, t.Opaque) or not head.free.keys() <= node.right.free.keys():
+            return (t.Symbol(head.name) if isinstance(head, t.Symbol) and not head.indices else None), node.right
     raise t.Unsupported("the objective must be an expression, or a name and an expression as in J(w) = ...")
 
 

@@ -166,7 +166,9 @@ class _Differentiation:
                 return self._product(Term.of(node), adjoint)
             case n.Call("max" | "min" as name, values):
                 beats: n.Comparison = ">" if name == "max" else "<"
-                tests = [[n.Indicator(n.Relation(beats, a, b)) for b in values if b is not a] for a in values]
+                tests: list[list[n.Node]] = [
+                    [n.Indicator(n.Relation(beats, a, b)) for b in values if b is not a] for a in values
+                ]
                 return self._pieces(values, tests, adjoint)
             case n.Cases(values, conditions) if node.is_scalar:
                 holds: list[n.Node] = [*map(n.Indicator, conditions), n.ONE]
@@ -318,7 +320,7 @@ class _Differentiation:
             case n.Call("logbase", (x, base)):
                 return self._pull(n.Div(build.call("log", x), build.call("log", base)), adjoint)
             case n.Call("normal"):
-                return self._pull(write_densities(call, self.moving), adjoint)
+                return self._chain(adjoint * Term.of(call), build.call("log", call))
         if SIGNATURES[call.name].rule != "entrywise":
             raise Unsupported(f"there is no rule for the derivative of {call.name}")
         self._note("chain", not isinstance(operand, n.Symbol))

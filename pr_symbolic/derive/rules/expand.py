@@ -36,7 +36,7 @@ def remove_brackets(node: n.Node, facts: Facts) -> n.Node:
 
     def visit(part: n.Node) -> n.Node:
         part = part.map(visit)
-        return total(opened(part)) if isinstance(part, n.Add | n.Mul | n.Neg) else part
+        return total(opened(part)) if isinstance(part, n.Add | n.Mul | n.Neg | n.Div) else part
 
     return collect(visit(tidy(node, facts)), facts)
 

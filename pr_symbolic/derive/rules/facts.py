@@ -55,7 +55,16 @@ class Facts:
         return symbol.key in self._symmetric
 
     def is_positive(self, node: n.Node) -> bool:
-        return isinstance(node, n.Symbol) and node.key in self._positive
+        match node:
+            case n.Symbol():
+                return node.key in self._positive
+            case n.Number(value):
+                return value > 0
+            case n.Add() | n.Mul() | n.Div():
+                return all(map(self.is_positive, node.children))
+            case n.Pow(base) | n.Fold("sum", _, n.ONE, n.Symbol(), base, None):
+                return self.is_positive(base)
+        return node == n.Constant("pi") or (isinstance(node, n.Call) and node.name == "exp" and node.is_scalar)
 
     def is_sign(self, node: n.Node) -> bool:
         """Its only values are -1 and 1."""

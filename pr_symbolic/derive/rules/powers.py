@@ -38,7 +38,7 @@ def split_powers(node: n.Node, facts: Facts, only: Choice = lambda _: True) -> n
         if not only(part):
             return part
         if (found := as_exponential(part := part.map(split))) is None:
-            return part
+            return _split_root(part, facts, only)
         base, terms = Term.of(found[0]), expanded_terms(found[1], facts, only)
         apart = [power for power in base.scalars if only(power[0])] if base.coefficient > 0 else []
         rest = Term(base.coefficient, tuple(power for power in base.scalars if power not in apart)).node
@@ -49,6 +49,16 @@ def split_powers(node: n.Node, facts: Facts, only: Choice = lambda _: True) -> n
         return product(pieces).node
 
     return node if (result := split(node)) is node else tidy(result, facts)
+
+
+def _split_root(node: n.Node, facts: Facts, only: Choice) -> n.Node:
+    """√(a b) = √a √b, for a positive a that `only` rejects."""
+    if not (isinstance(node, n.Pow) and node.is_scalar and (times := build.rational(node.exponent)) and times % 1):
+        return node
+    base = Term.of(node.base)
+    apart = tuple(power for power in base.scalars if facts.is_positive(power[0]) and not only(power[0]))
+    rest = Term(base.coefficient, tuple(power for power in base.scalars if power not in apart))
+    return Term(scalars=((Term(scalars=apart).node, times), (rest.node, times))).node if apart else node
 
 
 def _piece(base: n.Node, exponent: Term) -> Term:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from ...tree import OverBudget, build
 from ...tree import nodes as n
 from ...tree.scope import all_keys, binders, fresh, rebind
-from .expand import expand
+from .expand import expand, remove_brackets
 from .factor import absorb_signs, factored
 from .facts import Facts
 from .logarithms import combine_logs
@@ -102,7 +102,11 @@ class _Shortening:
         if node.is_scalar:
             ways = [lambda: lowest_terms(node, facts).node, lambda: combine_logs(forms[0], facts)]
         else:
-            ways = [lambda: self._scaled(terms_in(node)), lambda: self._scaled(terms_in(expand(node, facts)))]
+            ways = [
+                lambda: self._scaled(terms_in(node)),
+                lambda: self._scaled(terms_in(expand(node, facts))),
+                lambda: remove_brackets(node, facts),
+            ]
         for way in ways if any(isinstance(part, n.Add) for part in forms[0].walk()) else ():
             with suppress(OverBudget):
                 forms.append(way())

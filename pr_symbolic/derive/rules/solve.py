@@ -163,14 +163,14 @@ class _Solver:
             return Move(n.Relation("=", base.arguments[0], power), "exponentiate", "Exponentiate both sides.")
         elif times != 1:
             wanted = next((e for b, e in Term.of(self.unknown).scalars if b == base), UNIT)
-            left, exponent_ = self.unknown if wanted != 1 else base, wanted / times
-            first = n.Relation("=", left, root(value, exponent_, facts))
-            if exponent_.denominator == 1:
-                return Move(first, "power", f"Raise both sides to the power {maths(build.number(exponent_))}.")
-            if exponent_.denominator % 2 or first.right == n.ZERO:
+            sought, share = self.unknown if wanted != 1 else base, wanted / times
+            first = n.Relation("=", sought, root(value, share, facts))
+            if share.denominator == 1:
+                return Move(first, "power", f"Raise both sides to the power {maths(build.number(share))}.")
+            if share.denominator % 2 or first.right == n.ZERO:
                 return Move(first, "root", "Take the root.")
             if facts.is_positive(base) or wanted % 2 == 0:
-                return Move(first, "root", f"Take the positive root, as {maths(n.Relation('>', left, n.ZERO))}.")
+                return Move(first, "root", f"Take the positive root, as {maths(n.Relation('>', sought, n.ZERO))}.")
             return Move(n.Or((first, first.replace(right=build.neg(first.right)))), "roots", "Take the root.")
         raise self.refusal
 
