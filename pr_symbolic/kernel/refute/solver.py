@@ -102,10 +102,8 @@ def _scanned(system: System, turn: int) -> Iterator[Candidate]:
         with suppress(NoValue), ctx.workprec(WORKING):
             samples.append((x, system.residuals([x])[0]))
     # Far along an asymptote every value looks like zero, so a root must stand between two that do not.
-    triples = zip(samples, samples[1:], samples[2:], strict=False)
-    roots: list[tuple[Quantity, ...]] = [
-        (x,) for (_, a), (x, y), (_, b) in triples if is_nonzero(a) and is_nonzero(b) and not is_nonzero(y)
-    ]
+    clear = [k for k, (_, y) in enumerate(samples) if is_nonzero(y)] or [0]
+    roots: list[tuple[Quantity, ...]] = [(x,) for x, y in samples[clear[0] : clear[-1]] if not is_nonzero(y)]
     roots += [(a, b) for (a, ya), (b, yb) in pairwise(samples) if ya < 0 < yb or yb < 0 < ya]
     for bracket in roots[turn % len(roots) :] + roots if roots else ():
         if (found := _newton(system, [_bisected(system, *bracket)], _NEWTON_STEPS, [0])) is not None:
