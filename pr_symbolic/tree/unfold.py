@@ -3,7 +3,7 @@
 What comes out is the core language that both halves of the kernel read:
 
 - No defined symbol or function, and no `Ones`.
-- A `Call` is `tr`, `det`, or one of `PRIMITIVES` on scalars.
+- A `Call` is `tr`, `det`, or a function of scalars that `_MEANINGS` does not list.
 - A `Derivative` is by a symbol or by an entry of one, and its body shows every dependence on it.
 """
 
@@ -19,11 +19,6 @@ from .functions import SIGNATURES
 from .givens import Declaration, Definition, Given, Givens, Law, Premise
 from .scope import all_keys, binders, differentiated, fresh, pattern_of, rebind, substitute, substitute_family
 from .shapes import block_rows, length, partition, total_size
-
-PRIMITIVES = frozenset(
-    {"exp", "log", "sin", "cos", "asin", "acos", "atan", "erf", "gamma", "digamma", "factorial", "binom"}
-    | {"abs", "sign", "floor", "ceil", "max", "min", "mod", "gcd", "lcm"}
-)
 
 
 class Unfolder:

@@ -182,9 +182,6 @@ class Plan:
     def is_size(self, key: Key) -> bool:
         return self.domains.get(key) in ("size", "natural")
 
-    def is_derived(self, key: Key) -> bool:
-        return any(recipe.kind == "equals" for recipe in self.recipes.get(key, ()))
-
     @cached_property
     def ranks(self) -> dict[Key, int]:
         """Each size's place among the sizes, and each index's among the indices, so that they can be made to differ."""
