@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from ... import tree as t
 from ...notation.latex import to_latex
+from ...tree.build import mul
 from ...tree.scope import all_keys, differentiated, fresh
 
 _EXTREMUM = r"\\(?:arg\\)?(?:max|min|sup|inf)"
@@ -55,6 +57,23 @@ def peeled(claim: t.Node) -> t.Node:
             if a == b and over == other and re.match(_EXTREMUM, a):
                 return peeled(claim.replace(left=left, right=right))
     return claim
+
+
+def narrowed(claim: t.Node) -> list[t.Node]:
+    r"""In `\prod_i a_i b`, the author may not have meant `b` to be under the product. That is so on either side."""
+
+    def narrow(node: t.Node) -> t.Node:
+        node = node.map(narrow)
+        if not (isinstance(node, t.Fold) and node.operator == "prod" and isinstance(node.body, t.Mul)):
+            return node
+        factors = node.body.factors
+        last = max((at for at, factor in enumerate(factors) if node.index.key in factor.free), default=0)
+        return mul(node.replace(body=mul(*factors[: last + 1])), *factors[last + 1 :]) if factors[last + 1 :] else node
+
+    if not isinstance(claim, t.Relation):
+        return []
+    sides = product(*(dict.fromkeys([side, narrow(side)]) for side in claim.children))
+    return [claim.replace(left=left, right=right) for left, right in sides][1:]
 
 
 def same_optimum(claim: t.Node) -> list[t.Node]:

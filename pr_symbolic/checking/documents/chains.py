@@ -14,6 +14,7 @@ from .loading import Formula
 from .rows import RELATION
 from .sources import Excerpt
 
+_AND = r"\s*(?:[,，、]|,?\s*and|，?(?:且|和|以及))\s*"
 _LONGEST_GAP = 60
 """The characters of prose over which a formula that starts with a relation still continues the one before."""
 
@@ -58,7 +59,9 @@ def chains_of(formulas: Iterable[Formula]) -> Iterator[tuple[Formula, list[Chain
         if formula.opens_section or len(formula.before.strip()) > _LONGEST_GAP:
             last = None
         found: list[Chain] = []
-        lead, arrow = formula.before, False
+        # In "suppose that A and B", the words before A speak of B too.
+        listed = last and not formula.display and re.fullmatch(_AND, formula.before)
+        lead, arrow = last.lead if last and listed else formula.before, False
         for line in formula.lines:
             for piece, sides in _pieces(line, formula.display):
                 lead, arrow = f"{lead} {piece.words}", arrow or piece.arrow

@@ -14,6 +14,7 @@ from ..report import Mistake
 _REARRANGING = (Mistake.TRANSPOSE, Mistake.ORDER)
 _POWERS = (Mistake.EXPONENT, Mistake.INVERSE)
 _OFTEN_ORTHONORMAL = r"[QUVWPROZ]|\\Phi"
+_OFTEN_PROJECTIONS = r"[HPMCJ]|\\Pi"
 _SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:S_.+|\\Lambda.*)"
 _SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCKHPQMLV]|\\Omega).*"
 
@@ -102,8 +103,8 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
         yield _all(map(_symmetric, likely))._replace(mimics=_REARRANGING)
     for symbol in symbols:
         name = to_text(symbol)
-        if symbol.is_scalar and symbol.name in ("y", "t", "z", "r") and (symbol.indices or symbol.name == "y"):
-            for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name in "zr" :]:
+        if symbol.is_scalar and re.fullmatch(r"y|[ytzr](?:_.*|\^.*)", symbol.name + "_" * bool(symbol.indices)):
+            for values in ((neg(t.ONE), t.ONE), (t.ZERO, t.ONE))[symbol.name[0] in "zr" :]:
                 yield Supposition(
                     _every(symbol, t.OneOf(symbol, values)), f"{name} is {' or '.join(map(to_text, values))}", _POWERS
                 )
@@ -113,6 +114,9 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
         if t.ONE not in symbol.shape and symbol.key in transposed and re.match(_OFTEN_ORTHONORMAL, symbol.name):
             gram = t.Relation("=", mul(transpose(symbol), symbol), t.Identity(symbol.shape.columns))
             yield Supposition(_every(symbol, gram), f"{name} has orthonormal columns", (*_REARRANGING, Mistake.INVERSE))
+        if _is_square(symbol) and re.match(_OFTEN_PROJECTIONS, symbol.name):
+            idempotent = _every(symbol, t.Relation("=", mul(symbol, symbol), symbol))
+            yield Supposition((*_symmetric(symbol).givens, *idempotent), f"{name} is a projection", _POWERS)
         if symbol.shape.is_vector and not symbol.indices:
             yield Supposition(
                 _every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector"

@@ -52,7 +52,7 @@ def find_maths(text: str, prices: bool) -> Iterator[Maths]:
 
 def _inline_end(text: str, start: int, closing: str) -> int:
     r"""A formula in a sentence ends with its paragraph. `\text{...}` inside it may hold dollars of its own."""
-    pattern = rf"(?P<end>{re.escape(closing)})|(?P<paragraph>\n[ \t]*\n|\\\()|{_TEXT}|\\."
+    pattern = rf"(?P<end>{re.escape(closing)})|(?P<paragraph>\n[ \t]*\n|\\\\?\()|{_TEXT}|\\."
     for found in re.compile(pattern).finditer(text, start, start + _LONGEST_INLINE):
         if found.lastgroup:
             return found.start() if found.lastgroup == "end" else -1

@@ -69,6 +69,7 @@ def read_bytes(
     Without `directives`, no comment skips a formula or gives anything.
     """
     loader = _Loader(folder, obeys=directives)
+    loader.open = {(folder / PurePath(name).name).resolve()} if folder else set()
     for preamble in preambles:
         _Loader(preamble.parent, loader.macros).load(_source(preamble), mask_latex)
     text, suffix = decode(data, name), PurePath(name).suffix.lower()
@@ -136,6 +137,7 @@ class _Loader:
         self.folder, self.macros, self._obeys = folder, macros or Macros(), obeys
         self.formulas: list[Formula] = []
         self.files: list[Path] = []
+        self.open: set[Path] = set()  # no file is read twice
         self.delimited = False
         self._prose, self._heading = "", False
         self._givens: tuple[str, ...] = ()
@@ -169,7 +171,8 @@ class _Loader:
         folder = self.folder
         path = folder and next((folder / name for name in names if _is_within(folder / name, folder)), None)
         if path and depth < MAX_INCLUDE_DEPTH:
-            if path.resolve() not in self.files:
+            if path.resolve() not in self.open:
+                self.open.add(path.resolve())
                 self.files.append(path.resolve())
                 self.load(_source(path), mask_latex, depth + 1)
         elif include.suffix == ".tex":

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_EXPANSION = 20_000
 """The characters that one use of a macro may write, counting those of the macros inside it."""
 
+_MOST_MALFORMED = 8
 _COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)", re.DOTALL)
 _INCLUDES = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
 _INCLUDES |= {r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
@@ -110,7 +111,7 @@ class Macros:
     def __init__(self) -> None:
         self.known: dict[str, Macro] = {}
         self.problems: list[str] = []
-        self._work = 0
+        self._work = self._malformed = 0
 
     def expand(self, excerpt: Excerpt) -> Iterator[Excerpt | Include]:
         """The text without its definitions, in stretches between the files that it includes."""
@@ -140,7 +141,9 @@ class Macros:
                     self._define(found[0], source)
             except _Malformed:
                 done.append(command)
-                self._work += MAX_EXPANSION // 20
+                self._malformed += 1
+                if self._malformed > _MOST_MALFORMED:
+                    raise DocumentError(f"{command.place()}: the argument of {found[0]} is never closed") from None
             if self._work > MAX_CHARACTERS:
                 raise DocumentError(f"{excerpt.source.file}: macros write more than {MAX_CHARACTERS:,} characters")
             if self._work > budget:

@@ -10,10 +10,11 @@ from ... import tree as t
 from ...kernel import Verdict
 from ...notation.reading.outline import named_by, names_in
 from . import cues
-from .blame import Accused, blame, diagnosed, repeats
+from .blame import blame, diagnosed
 from .chains import Chain, Side
+from .near_misses import Accused, repeats
 from .readings import readings
-from .roles import explanations, role_of, sets_to_zero
+from .roles import CALCULUS, explanations, role_of, sets_to_zero
 from .scope import Context, Fact, Scope
 from .steps import Judged, Step, assumed, undecided, unread
 from .trials import Trial, trials
@@ -56,6 +57,9 @@ class Passage:
             self._anchor = anchor if failed and judged.side.sign == "=" and not anchor.error else None
             slipped = slipped or link.verdict is Verdict.WRONG
             yield judged
+        for side in sides:
+            if not side.error:
+                self.scope.note_sums(side.text)
         if len(sides) > 1:
             self._conclude(slipped)
 
@@ -68,7 +72,7 @@ class Passage:
             return
         overall = [scope.fact(first, last._replace(sign="="))] if equal and len(chain.sides) > 2 and not slipped else []
         if not chain.conditional:
-            for fact in (*overall, *self._learnt):
+            for fact in (*self._learnt, *(each._replace(follows=True) for each in overall)):
                 scope.add(fact)
         if self._is_equation and last.sign in ("=", "<", "<=", ">", ">=") and (len(chain.sides) == 2 or equal):
             left = before if not names_in(last.text) and names_in(before.text) else first
@@ -132,8 +136,9 @@ class Passage:
     def _trials(self, step: Step, contexts: Iterable[Context]) -> list[Trial]:
         """Up to the first that passes."""
         near = self.chain.sides[max(0, step.at - 1 - _AROUND) : step.at + 1 + _AROUND]
+        around = [*(side.text for side in near if not side.error), *self.scope.sums_for(step.text)]
         done: list[Trial] = []
-        for trial in trials(step.text, contexts, [side.text for side in near if not side.error], self.scope.declared):
+        for trial in trials(step.text, contexts, around, self.scope.declared):
             done.append(trial)
             if trial.verdict.passed:
                 break
@@ -154,7 +159,7 @@ class Passage:
             if step.opens and (stated := [fact for fact in last.facts if fact.line]) and step.right.sign == "=":
                 self._is_equation = True
                 repeated = repeats(last.reading.claim, last.reading.reader.givens)
-                self._learnt.append(self.scope.fact(step.left, step.right)._replace(follows=not repeated))
+                self._learnt.append(self.scope.fact(step.left, step.right)._replace(follows=True))
                 if repeated or (cues.supposes(self.chain) and named_by(step.left.text)):
                     return assumed(step.right, last.reading.claim, f"as in line {stated[-1].line}")
             elif step.opens and last.kernel.givens.definitions and not any(fact.firm for fact in last.facts):
@@ -213,11 +218,9 @@ class Passage:
         )
 
     def _accused(self, step: Step, role: str = "") -> Accused:
-        wary = (
-            self.chain.conditional
-            or bool(role)
-            or (step.opens and bool(named_by(step.left.text)) and "(" not in step.left.text)
-        )
+        sides = (step.left.text, step.right.text)[: 2 - bool(re.search(CALCULUS, step.left.text))]
+        named = step.opens and any(named_by(side) and "(" not in side for side in sides)
+        wary = self.chain.conditional or bool(role) or named
         return Accused(step.text, bool(step.prefix), wary, step.opens, self.scope.section, may_redefine=bool(role))
 
     def _failed(self, step: Step, tried: list[Trial]) -> Judged:
@@ -252,7 +255,7 @@ class Passage:
         clash = trial.judgement.clash
         if (
             clash is None
-            or not trial.reading.is_declared
+            or not trial.reading.as_declared
             or len(clash.operands) != 2
             or not isinstance(clash.node, t.Mul | t.Add)
         ):

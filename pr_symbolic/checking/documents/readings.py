@@ -61,12 +61,15 @@ class Declared(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`reader` knows the shapes and the givens. The `claim` is ill-shaped if no sensible shapes fit."""
+    """`reader` knows the shapes and the givens. The `claim` is ill-shaped if no sensible shapes fit.
+
+    If it is not `as_declared`, the sizes that the document gave have been set aside.
+    """
 
     reader: Reader
     claim: t.Node
     inferred: tuple[str, ...]
-    is_declared: bool = False
+    as_declared: bool
 
 
 def readings(
@@ -275,9 +278,7 @@ class _Search:
         reader, claim = self._read(shapes)
         guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}
         inferred = (f"{to_text(symbol)} is {shape}" for symbol, shape in guessed.items())
-        return Reading(
-            reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid and not guessed
-        )
+        return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid)
 
 
 def _names(nodes: Iterable[t.Node], givens: t.Givens) -> set[str]:

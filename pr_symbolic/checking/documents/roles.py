@@ -14,6 +14,7 @@ from .steps import Step
 
 _ZERO = r"(?:\\[a-z]+\s*\{?)?0\}?"
 _DERIVATIVE = r"\\partial|\\nabla|\\[dc]?frac\s*\{\s*(?:\\mathrm\{d\}|d)|[∂∇']"
+CALCULUS = rf"{_DERIVATIVE}|\\int|\\lim"
 _EXPLAINING = r"where|since|because|\bas\b|with|using|其中|这里|因为|由于"
 
 

@@ -19,6 +19,8 @@ _REMEMBERED = 60
 """Older premises are forgotten, which keeps the time linear. Definitions last until their symbol is defined again."""
 _TRIED_ALONE = 5
 _TOGETHER = 7
+_FULL_SUM = r"\\sum(?:\\limits)?\s*_\s*\{\s*([a-z])\s*=\s*1\s*\}\s*\^\s*(?:[A-Za-z]|\{\s*[A-Za-z]\s*\})"
+_BARE_SUM = r"\\(?:sum|prod)(?:\\limits)?+\s*+(?!_\s*\{[^}]*=|\^)"
 _ESTIMATE = r"^\\hat\{(.*)\}|\^\*|_(?:MLE?|MAP|LS|OLS|opt)$"
 """The marks that turn an unknown into the name of its solution."""
 _SPELT = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}
@@ -64,9 +66,21 @@ class Scope:
         self._other_forms: dict[str, list[Fact]] = {}
         self._premises: deque[Fact] = deque(maxlen=_REMEMBERED)
         self._firm: list[Fact] = []
+        self._sums: dict[str, str] = {}
+
+    def note_sums(self, text: str) -> None:
+        """Remembers the range of a sum, for a later one over the same family that leaves its limits out."""
+        if found := re.search(_FULL_SUM, text):
+            families = (name for name in names_in(text) if name.endswith("_"))
+            self._sums.update({name: f"{found[0]} {name}{found[1]}" for name in families})
+
+    def sums_for(self, text: str) -> list[str]:
+        bare = re.search(_BARE_SUM, text + (self.equation.text if self.equation else ""))
+        return [self._sums[name] for name in sorted(names_in(text)) if name in self._sums] if bare else []
 
     def open_section(self) -> None:
         self.section, self.equation = self.section + 1, None
+        self._sums.clear()
 
     def relation(self, left: Side, right: Side) -> Fact:
         names = names_in(left.text) | names_in(right.text)
@@ -87,23 +101,19 @@ class Scope:
         elif not fact.name:
             if all(fact.text != other.text for other in self._premises):
                 self._premises.append(fact)
-        elif (known := self._definitions.setdefault(fact.name, fact)) is not fact:
-            # A new line may give another form of the same thing, so the old one is still worth a try.
-            current, other = (known, fact) if fact.follows else (fact, known)
-            forms = [other, *self._other_forms.get(fact.name, ())]
-            self._definitions[fact.name] = current
-            if not fact.follows:
-                self._drop_premises(fact.name)
-            self._other_forms[fact.name] = [form for form in forms if form.names and form.section == self.section][:2]
+        elif fact.follows and fact.name in self._definitions:
+            self._other_forms[fact.name] = [fact, *self._other_forms.get(fact.name, ())][:2]
+        else:
+            if fact.name in self._definitions:
+                self.forget(fact.name)
+            self._definitions[fact.name] = fact
 
     def forget(self, name: str) -> None:
-        self._definitions.pop(name, None)
-        self._other_forms.pop(name, None)
-
-    def _drop_premises(self, name: str) -> None:
         """What was said of a symbol does not carry over to its new meaning."""
-        kept = [fact for fact in self._premises if name not in fact.names]
-        self._premises = deque(kept, maxlen=_REMEMBERED)
+        if self._definitions.pop(name, None):
+            self._other_forms.pop(name, None)
+            self.equation = None if self.equation and name in self.equation.names else self.equation
+            self._premises = deque((fact for fact in self._premises if name not in fact.names), maxlen=_REMEMBERED)
 
     def definition(self, name: str) -> Fact | None:
         return next((fact for fact in self._firm if fact.name == name), None) or self._definitions.get(name)
@@ -116,8 +126,8 @@ class Scope:
             self._declared_in[symbol.key] = -1 if firm else self.section
 
     def is_current(self, key: t.Key) -> bool:
-        """Whether the user, or this section, declared the symbol."""
-        return self._declared_in.get(key) in (-1, self.section)
+        """Whether the user, or this section, declared the symbol's sizes."""
+        return self._declared_in.get(key) in (-1, self.section) and self.declared[key].shape is not None
 
     def declare_from(self, text: str, firm: bool = False) -> tuple[t.Given, ...]:
         """Reads a given on its own, and notes the shapes in it. Raises if it cannot be read."""

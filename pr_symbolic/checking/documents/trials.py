@@ -12,7 +12,7 @@ from ...kernel import Judgement, Kernel, Verdict
 from ...notation.text import latex_to_text
 from ...tree.scope import differentiated
 from ...tree.unfold import Unfolder
-from .abstraction import as_functions, peeled, same_optimum, with_stated_values
+from .abstraction import as_functions, narrowed, peeled, same_optimum, with_stated_values
 from .conventions import conventions
 from .probability import by_joints
 from .readings import Declared, Reading, readings
@@ -38,6 +38,28 @@ class Trial:
     def core(self) -> t.Node:
         """The claim with its definitions written out."""
         return self.kernel.unfold(self.claim)
+
+    @cached_property
+    def vocabularies(self) -> tuple[frozenset[t.Key], frozenset[t.Key]]:
+        """The symbols that each side speaks of. A size that only comes with a shape is not one."""
+
+        def spoken(side: t.Node) -> frozenset[t.Key]:
+            written = {part.key for part in side.walk() if isinstance(part, t.Symbol) and part.span}
+            return frozenset(key for key in side.free if key in written or self.kernel.givens.domain(key) != "size")
+
+        left, right = self.core.children if isinstance(self.core, t.Relation) else (self.core, self.core)
+        return spoken(left), spoken(right)
+
+    @cached_property
+    def unshared(self) -> list[str]:
+        """The names that only one side has."""
+        left, right = self.vocabularies
+        return [latex_to_text(name) for name, _ in sorted(left ^ right)]
+
+    @property
+    def last_premise(self) -> t.Node | None:
+        premises = self.reading.reader.givens.premises
+        return premises[-1].statement if premises else None
 
 
 def trials(
@@ -73,7 +95,7 @@ def _is_vacuous(reading: Reading) -> bool:
 
 def _trial(reading: Reading, facts: Context) -> Trial:
     """If no form of the claim passes, the last that is an equivalent of it stands."""
-    claim, givens = with_stated_values(peeled(_counted(reading.claim)), reading.reader.givens)
+    claim, givens = with_stated_values(peeled(reading.claim), reading.reader.givens)
     usual = list(conventions(claim, givens))
     givens = givens.plus(*(given for each in usual for given in each.givens))
     guessed = (re.sub(r"\$(.*?)\$", lambda maths: latex_to_text(maths[1]), fact.words) for fact in facts if fact.words)
@@ -95,19 +117,12 @@ def _trial(reading: Reading, facts: Context) -> Trial:
     if plain and not any(name in ("p", "P") for name, _ in givens.definitions) and by_joints(claim) != claim:
         trial = asked(by_joints(claim))
         written.append(by_joints(reading.claim))
-    enough = (asked(form) for each in written for form in same_optimum(each))
+    others = [
+        *narrowed(by_joints(claim) if len(written) > 1 else claim),
+        *(form for each in written for form in same_optimum(each)),
+    ]
+    enough = map(asked, others)
     return trial if trial.verdict.passed else next((other for other in enough if other.verdict.passed), trial)
-
-
-def _counted(claim: t.Node) -> t.Node:
-    r"""In `\sum_i \mu = n \mu`, the sum without limits has `n` terms."""
-    bare = {part.upper for part in claim.walk() if isinstance(part, t.Fold) and part.style == "bare"}
-    written = [part for part in claim.walk() if isinstance(part, t.Symbol) and part.span]
-    counts = {part for part in written if part.key in (("n", 0), ("m", 0), ("N", 0)) and part.key in claim.free}
-    if len(bare) == len(counts) == 1 and isinstance(invented := bare.pop(), t.Symbol) and invented not in written:
-        sized = any(invented in part.declared for part in written)
-        return claim if sized else t.substitute(claim, {invented: counts.pop()})
-    return claim
 
 
 def _rounded(kernel: Kernel, claim: t.Node) -> Judgement | None:

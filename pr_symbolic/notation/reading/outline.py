@@ -145,7 +145,7 @@ def _parts(atoms: Atoms) -> Iterator[Part]:
 @lru_cache(maxsize=1024)
 def names_in(text: str) -> frozenset[str]:
     """A rough list of the symbols in a text, in which `x_i` and `x^{(j)}` are both `x_`."""
-    unprimed = re.sub(r"(?:'+|\^\{(?:\\prime\s*)+\}|\^\\prime)(?=\s*(?:\\left)?\()", "", text)
+    unprimed = re.sub(r"(?:['’′]+|\^\{(?:\\prime\s*)+\}|\^\\prime)(?=\s*(?:\\left)?\()", "", text)
     letters = [atom for atom in walk(layout(unprimed)) if atom.kind == "letter"]
     labels = {id(label) for atom in letters for label in atom.sub if label.is_plain}
     letters = [atom for atom in letters if id(atom) not in labels]

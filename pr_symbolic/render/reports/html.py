@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files as resources
-from typing import TYPE_CHECKING
 
 from ... import tree as t
 from ...checking import LineReport, Link, Report
+from ...checking.documents import CheckedFile, count_verdicts
+from ...checking.documents.rows import RELATION
 from ...kernel import Verdict
 from ...notation.latex import write_latex
 from ...notation.typeset.breaking import break_lines
 from ...notation.typeset.statements import lay_out
 from ...notation.typeset.width import ems
+from ...tree.build import parts_of
+from ..display import Display
 from ..mathml import mathml, printed_mathml
 from .wording import evidence, summary, tally
-
-if TYPE_CHECKING:
-    from ...checking.documents import CheckedFile
 
 _MARKS = {
     Verdict.PROVED: "✓", Verdict.TESTED: "(✓)", Verdict.WRONG: "✗", Verdict.ASSUMED: "·", Verdict.UNDECIDED: "?",
@@ -60,8 +61,6 @@ def line_html(line: LineReport, label: str = "", notes: Iterable[str] = ()) -> s
 
 def report_page(files: Sequence[CheckedFile]) -> str:
     """A whole page."""
-    from ...checking.documents import count_verdicts
-
     parts = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -99,12 +98,19 @@ def _formula(line: LineReport) -> str:
         start, end = line.worst.span if line.verdict is Verdict.UNREADABLE else (0, 0)
         marked = f"<mark>{escape(line.latex[start:end]) or ' '}</mark>" if end else ""
         return f"<code>{escape(line.latex[:start])}{marked}{escape(line.latex[end:])}</code>"
-    return '<span class="pr-gap"></span>'.join(map(_typeset, line.reading))
-
-
-def _typeset(statement: t.Node) -> str:
-    pieces = break_lines(lay_out(statement), _PIECE, ems)
-    return " ".join(printed_mathml(rf"\displaystyle {write_latex(piece)}") for piece in pieces)
+    pieces: list[str] = []
+    previous: t.Node | None = None
+    for statement in line.reading:
+        first = parts_of(statement)[0]
+        # A left side that comes from the line or the link before is not repeated.
+        carried = isinstance(first, t.Relation) and (
+            first.left == previous if pieces else bool(re.match(RELATION, line.latex.lstrip("& ")))
+        )
+        box = Display.opening(statement).box if carried else lay_out(statement)
+        pieces += ['<span class="pr-gap"></span>'] * bool(pieces and not carried)
+        pieces += (printed_mathml(rf"\displaystyle {write_latex(piece)}") for piece in break_lines(box, _PIECE, ems))
+        previous = statement.right if isinstance(statement, t.Relation) else statement
+    return " ".join(pieces)
 
 
 def _remarks(link: Link, line: LineReport) -> Iterator[str]:
@@ -112,7 +118,7 @@ def _remarks(link: Link, line: LineReport) -> Iterator[str]:
         yield f"<p>{escape(said[0].upper() + said[1:] if said[:2].isalpha() else said)}.</p>"
     if (diagnosis := link.diagnosis) is None:
         return
-    if diagnosis.span:
+    if diagnosis.span and diagnosis.span[1] - diagnosis.span[0] > 1:
         start, end = diagnosis.span
         yield f"<p>Look at <code>{escape(line.latex[start:end])}</code>.</p>"
     if diagnosis.counterexample:

@@ -1,0 +1,70 @@
+"""Reasons why a step may not mean what it was read to mean. With any of them, a counterexample shows nothing."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from ... import tree as t
+from ...notation.text import to_text
+from ...tree.scope import differentiated
+from ..diagnosis.places import shape
+from .trials import Trial
+
+_BRACKETED = r"\s*(?:\\left|\\[bB]igl?)?[(\[].*[)\]]\s*$"
+
+
+def hazard(trial: Trial, text: str) -> str:
+    """`text` is the step as it was written."""
+    claim = trial.claim
+    if all(isinstance(side, t.Number) for side in claim.children):
+        return "it may be the end of a proof by contradiction"
+    for part in claim.walk():
+        if isinstance(part, t.Mul) and (letter := _may_be_applied(part, text)):
+            return f"{to_text(letter)} may be a function"
+        if isinstance(part, t.Fold) and part.operator.startswith("arg"):
+            return "the range of its arg max or arg min is not known"
+        if isinstance(part, t.Derivative) and trial.judgement.clash and shape(part.body) not in (None, t.SCALAR):
+            return "the layout of its derivatives is not known"
+    return "" if trial.judgement.clash else _hidden_dependence(trial)
+
+
+def _hidden_dependence(trial: Trial) -> str:
+    givens = trial.kernel.givens
+    for part in trial.core.walk():
+        match part:
+            case t.Derivative(body, variable) if body.free and differentiated(variable).key not in body.free:
+                if not _is_one_term_of_many(part, trial.core):
+                    return f"something in it may depend on {to_text(variable)} without showing it"
+    for part in trial.claim.walk():
+        if isinstance(part, t.Call) and part.name in ("var", "cov"):
+            if givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
+                return f"nothing in {to_text(part)} is known to be random"
+    return "a repeated index may be summed over" if _repeats_a_free_index(trial.claim, givens) else ""
+
+
+def _is_one_term_of_many(derivative: t.Derivative, claim: t.Node) -> bool:
+    """A sum that is differentiated term by term may have a constant among its terms."""
+    moved = differentiated(derivative.variable).key
+    for part in claim.walk():
+        if isinstance(part, t.Add) and any(term in (derivative, t.Neg(derivative)) for term in part.terms):
+            return any(isinstance(other, t.Derivative) and moved in other.body.free for other in part.walk())
+    return False
+
+
+def _may_be_applied(product: t.Mul, text: str) -> t.Node | None:
+    """The letter in `r(A)`, whose brackets a product would not need."""
+    for letter, after in pairwise(product.factors):
+        if isinstance(letter, t.Symbol) and letter.is_scalar and letter.span and after.span and after.free:
+            needed = isinstance(after, t.Add | t.Neg | t.Div | t.Fold | t.Derivative)
+            if not needed and re.match(_BRACKETED, text[letter.span[1] : after.span[1]]):
+                return letter
+    return None
+
+
+def _repeats_a_free_index(claim: t.Node, givens: t.Givens) -> bool:
+    """Einstein's convention: an index that is twice in a product, and is not on both sides."""
+    sides = [{key for key in side.free if givens.domain(key) == "index"} for side in claim.children]
+    lone = set.union(*sides) - set.intersection(*sides)
+    products = (part for part in claim.walk() if isinstance(part, t.Mul))
+    return any(sum(key in factor.free for factor in product.factors) > 1 for product in products for key in lone)

@@ -1,0 +1,142 @@
+"""Each row is a small document and the first letters of its verdicts: proved or tested, wrong, assumed, undecided."""
+
+import pytest
+
+from pr_symbolic.checking.documents import check_document, read_bytes
+from pr_symbolic.checking.documents.passages import INTERNAL
+
+LETTERS = {"proved": "p", "tested": "p", "wrong": "w", "assumed": "a", "undecided": "u", "unreadable": "!"}
+
+
+def checked(text, *givens):
+    return check_document(read_bytes(text.encode(), "notes.md"), givens)
+
+
+def verdicts(text, *givens):
+    links = [finding.link for finding in checked(text, *givens).findings]
+    assert not [link.message for link in links if link.message.startswith(INTERNAL)]
+    return "".join(LETTERS[link.verdict] for link in links)
+
+
+# «right|wrong» marks the one token that tells a true document from its false neighbour.
+PAIRS = [
+    (r"$$(a+b)^2 = a^2 «+ 2ab|» + b^2$$", "p", "w"),
+    (r"Solve $2x + 3 = 7$, so $x = «2|3»$.", "ap", "aw"),
+    (r"$$2x + 3 = x + 7$$ $$x = «4|5»$$", "ap", "aw"),
+    (r"$$x^2 = 4 \Rightarrow x = «\pm|» 2$$", "ap", "aw"),
+    (r"$$3x < 9 \Rightarrow x «<|>» 3$$", "ap", "aw"),
+    (r"$$x^2 - 5x + 6 = 0 \\ x = 2 \text{ or } x = «3|4»$$", "ap", "aw"),
+    (r"Let $f(x) = x^2 \sin x$. Then $$f'(x) = «2x \sin x +|» x^2 \cos x$$", "ap", "aw"),
+    (r"Let $f(x) = x^2$, so $f'(x) = 2x$. Now let $f(x) = x^3$, so $f'(x) = «3x^2|2x»$.", "apap", "apaw"),
+    (r"设 $\sigma(z) = \frac{1}{1+e^{-z}}$，则 $\sigma'(z) = \sigma(z)(1 «-|+» \sigma(z))$", "ap", "aw"),
+    (r"$$(u+1)^2 = u^2 «+|-» 2u + 1 = u(u + 2) + 1$$", "pp", "wp"),
+    (r"$$(u+1)^2$$ which is $$= u^2 + «2|3»u + 1$$", "p", "w"),
+    (r"$$(c - d)^2 = c^2 «-|+» 2z + d^2$$ where $z = cd$.", "pa", "wa"),
+    (r"$(AB)^T = «B^T A^T|A^T B^T»$", "p", "w"),
+    (r"$$\mathbf{u}^T \mathbf{A} \mathbf{v} = \mathbf{v}^T \mathbf{A}^T \mathbf{u} \cdot «1|2»$$", "p", "w"),
+    (r"$$\|y - Xw\|^2 = y^T y - 2 w^T X«^T|» y + w^T X^T X w$$", "p", "w"),
+    (r"$$\|x - m\|^2 = \sum_{j=1}^p (x_j «-|+» m_j)^2$$", "p", "w"),
+    (r"$$\mathrm{tr}(A^T A) = \sum_{i=1}^m \sum_{j=1}^n a_{ij}^«2|3»$$", "p", "w"),
+    (r"$$\sum_{i=1}^m (w^T x_i)^2 = «|2» w^T X^T X w$$", "p", "w"),
+    (r"$$(x-m)^T \Sigma^{-1} (x-m) = x^T \Sigma^{-1} x «-|+» 2 m^T \Sigma^{-1} x + m^T \Sigma^{-1} m$$", "p", "w"),
+    (r"$$\sqrt{4\sigma^2} = «2|4»\sigma$$", "p", "w"),
+    (r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_i x_i^2 «-|+» n \bar x^2$$", "p", "w"),
+    (r"Let $B$ be a symmetric matrix. Then $\nabla_x x^T B x = «2|3»Bx$.", "p", "w"),
+    (r"$X$ is an $n \times p$ matrix and $y \in R^n$. $$b = (X^T X)^{-1} X«^T|» y$$", "aa", "aw"),
+    (r"$$\log p(a|b) p(b) = \log p(a|b) «+|-» \log p(b)$$", "p", "w"),
+    (r"$$\min_w (w - 1)^2 = \min_w (w^2 «-|+» 2w + 1)$$", "p", "w"),
+    (r"$$\mathrm{Var}(X) = E[X^2] «-|+» E[X]^2$$", "p", "w"),
+    (r"$$w_0 + w_1 x + \dots + w_M x^M = \sum_{m=«0|1»}^M w_m x^m$$", "p", "w"),
+    (r"$$C_n^k Q^k (1-Q) = \frac{n!}{k!(n-k)!} Q^k (1-«Q|q»)$$", "p", "w"),
+    (r"$$\frac13 = 0.«33|43»$$", "p", "w"),
+    (
+        r"Let $L = \sum_{i=1}^n (x_i - m)^2$. Setting the derivative to zero, "
+        r"$$\frac{\partial L}{\partial m} = -2 \sum_i (x_i - m) = 0$$ gives $$\hat m = \frac1{«n|n-1»} \sum_i x_i$$",
+        "apap",
+        "apaw",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), PAIRS)
+def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
+    before, rest = text.split("«")
+    choices, after = rest.split("»")
+    assert [verdicts(before + choice + after) for choice in choices.split("|")] == [right, wrong]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"$$w = w - \eta g$$ $$\theta := \theta + 1$$ $$v \leftarrow 2v$$", "aaa"),
+        (r"Suppose that $f(x) = f(-x)$ and $\mathbf{AB} = \mathbf{BA}$.", "aa"),
+        (r"令 $x^2 = 2x$，其中 $x > 0$", "aa"),
+        (r"$$Q^T Q = I$$ $$S v = \lambda v$$", "aa"),
+        (r"$$\sum_k \pi_k = 1$$ $$\sum_k \pi_k c = c$$", "ap"),
+        (r"$$s = \sum_k p_k c = c$$", "au"),
+        (r"$$s = (N_1 + N_2) c N = N^2 c + N_1 - N_1 + N_2 - N_2$$", "au"),
+        (r"$$s = y_i^2 c + y_i = c + y_i$$", "au"),
+        (r"$$g = \nabla_x x^T A x = 2Ax$$", "au"),
+        (r"$$H = -\log \frac1{2^4} = 4$$", "au"),
+        (r"$$s = r(A^T) = r(A^{-1})$$", "au"),
+        (r"$$s = \frac{d}{dx_k} x_i a_{ij} x_j = a_{kj} x_j + x_i a_{ik}$$", "au"),
+        (r"Since $r^2 = 4$, we get $r = 2$.", "au"),
+        (r"A common mistake is to write $(a+b)^2 = a^2 + b^2$.", "u"),
+        (r"Let $x = 0$. Later, $$(x+1)^2 = x^2 + 3x + 1$$", "aw"),
+        (r"Let $u = a + b$. Recall that $$u = a + b$$", "aa"),
+        ("# One\n$$l(b) = b^3$$\n# Two\n$$\\frac{dl(b)}{db} = \\frac{d(-b^3)}{db}$$", "aa"),
+        (r"$$s = \prod_{i=1}^n a_i c = c \prod_{i=1}^n a_i$$", "ap"),
+        (r"$$S = X^T H X = X^T H^T H X$$", "au"),
+        (r"$$s = \mathrm{Var}(p) = p - p^2$$", "au"),
+        (r"$$s = \sum_{i=1}^n (a_i - b_i)^2 + b_i \overset{H_0}{=} \sum_{i=1}^n a_i^2 + b_i$$", "au"),
+        (r"$$-\frac1k \ge -2 \\ 1 \le 2k$$", "au"),
+        (r"$$p(a|b) = \frac{p(b|a) p(a)}{p(b)}$$", "p"),
+        (r"$$\arg\max_w p(w|D) = \arg\max_w p(D|w) p(w)$$", "p"),
+        (r"$$s = \arg\max_w f(w) = \mathrm{KL}(p \| q) \to 0$$", "auu"),
+        (r"$$a + a = \unknown{a} \\ b + b = \frac{4b}{2}$$", "up"),
+        (r"$$a + a \\ = (2a \\ = 2a$$", "!p"),
+        (r"The mean $\mu$ and an arrow $\Rightarrow$ say nothing.", ""),
+        (
+            r"$$\begin{aligned} 2(a+b) &= 2a + 2b && \text{expand} \tag{1} \\ &= 2b + 2a, \quad i = 1, \dots, n \end{aligned}$$",
+            "pp",
+        ),
+    ],
+)
+def test_what_is_no_claim_raises_no_alarm(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_givens_come_from_the_caller_or_from_a_comment():
+    text = r"$$\sqrt{x^2} = x + 0$$"
+    assert verdicts(text) == "u"
+    assert verdicts(text, "x > 0") == verdicts("<!-- pr-symbolic: given x > 0 -->\n" + text) == "p"
+    assert verdicts(r"$$(A + B)^2 = A^2 + 2AB + B^2$$") == "p"
+    assert verdicts(r"$$(A + B)^2 = A^2 + 2AB + B^2$$", r"A, B \in R^{n \times n}") == "w"
+
+
+def test_the_report_says_what_was_inferred_and_mends_the_line():
+    (line,) = checked(r"$$x^T \Sigma y = -y^T \Sigma x \quad (1)$$").lines
+    assert line.inferred == ("x is n×1", "Σ is n×n", "y is n×1", "Σ is a covariance")
+    assert line.report.suggestion == r"x^T \Sigma y = y^T \Sigma x \quad (1)"
+
+
+NOTES = '设 $f(x) = x^2$，则 $f\'(x) = 3x$。\n\nThe "sum" is\n$$\n\\begin{aligned}\nx + x &= 2 x \\\\\n&= x \\cdot 2\n\\end{aligned}\n$$\n'
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        NOTES.replace("\n", "\r\n").encode(),
+        NOTES.replace("\n", "\r").encode(),
+        NOTES.encode("utf-8-sig"),
+        NOTES.encode("utf-16"),
+        NOTES.encode("gbk"),
+        NOTES.replace(" ", "\u00a0").encode(),
+        NOTES.replace("'", "’").replace('"sum"', "“sum”").encode(),
+    ],
+    ids=["CRLF", "CR", "BOM", "UTF-16", "GBK", "non-breaking spaces", "typographic quotes"],
+)
+def test_the_way_a_file_is_saved_changes_nothing(data):
+    found = [(each.place.line, each.link.verdict) for each in check_document(read_bytes(data, "notes.md")).findings]
+    assert found == [(1, "assumed"), (1, "wrong"), (6, "proved"), (7, "proved")]
