@@ -20,6 +20,10 @@ EQUATIONS = [
     ("S^{-1} (u - w) = 0", "w", "u", []),
     ("A W B = S", "W", "A^{-1} S B^{-1}", [r"\det(A) \ne 0", r"\det(B) \ne 0"]),
     ("W^{-1} - W^{-1} A W^{-1} = 0", "W", "A", []),
+    (r"\sigma^2 + 2 \sigma = 3", r"\sigma", "1", []),
+    (r"4 \sigma^2 = \lambda", r"\sigma", r"\frac{\sqrt{\lambda}}{2}", []),
+    (r"e^{a} = \lambda e^{-a}", "a", r"\frac{1}{2} \ln \lambda", []),
+    (r"\ln \sigma + 1 = b", r"\sigma", "e^{b - 1}", []),
     ("a b = 0", "a", "0", [r"b \ne 0"]),
     ("A w = A u", "w", "u", [r"\det(A) \ne 0"]),
 ]
@@ -48,6 +52,10 @@ def test_an_equation_that_cannot_be_solved_leaves_no_steps(d, equation, unknown,
     with pytest.raises(Unsupported, match=message):
         line.solve(unknown)
     assert len(d.steps) == 1
+
+
+def test_two_roots_are_both_kept(d):
+    assert to_latex(d.assume("a^2 = 9", "Given.").solve("a").statement) == r"a = 3 \quad \text{or} \quad a = -3"
 
 
 def test_a_negative_factor_turns_an_inequality_round(d):

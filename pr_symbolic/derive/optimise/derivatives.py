@@ -24,7 +24,7 @@ def derivatives(problem: Problem, order: int) -> Derivation:
         raise t.Unsupported("a Hessian is of a scalar, by one scalar or one column")
     if order == 2 and problem.unknowns[0].node.shape.columns != t.ONE:
         raise t.Unsupported(f"the Hessian by {to_text(problem.unknowns[0].node)} is not a matrix: use a column")
-    d.name, d.title = noun.lower(), f"The {noun} by {variables}"
+    d.name, d.title = noun.lower(), f"The {noun} of a function"
     assume_densities(problem)
     problem.open()
     function = objective_line(problem, f"We differentiate by {variables}.")

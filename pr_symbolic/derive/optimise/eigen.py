@@ -16,6 +16,7 @@ from ..rules.facts import Facts
 from ..rules.matching import is_symmetric, transposed
 from ..rules.powers import root
 from ..rules.replace import replace as replaced
+from ..rules.sides import separate
 from ..rules.squares import expose
 from ..rules.terms import Term, terms_in, total
 from ..rules.tidy import collect, tidy
@@ -78,7 +79,8 @@ def factorised(problem: Problem, function: Line, sign: int) -> bool:
     constraint = problem.constraints[0].statement
     if not isinstance(constraint, t.Relation) or constraint.operator != "=" or unknown.indices:
         return False
-    form, level = inner_products(problem.written_out(constraint.left), facts), constraint.right
+    form, level = separate(constraint.map(problem.written_out), facts, problem.moves).children
+    form = inner_products(form, facts)
     if problem.moves(level) or not (form.is_scalar if unknown.shape.is_vector else isinstance(level, t.Identity)):
         return False
     metric = _matrix_of(form if form.is_scalar else build.call("tr", form), problem)
@@ -137,10 +139,16 @@ class _OnFrames:
                 return build.call("tr", build.mul(last, *front))
         return node
 
+    @property
+    def _is_reversed(self) -> bool:
+        """The constraint was written as 1 - wᵀw = 0."""
+        terms = terms_in(self.problem.constraints[0].statement.children[0])
+        return all(term.coefficient < 0 for term in terms if self.problem.moves(term.node))
+
     def _stationary(self, function: Line, added: bool) -> tuple[Line, t.Node, list[Line]]:
         """The equation, the multiplier, and what is known of it."""
         problem = self.problem
-        lagrangian, (constraint,) = with_multipliers(problem, function, self.sign, added)
+        lagrangian, (constraint,) = with_multipliers(problem, function, self.sign, added != self._is_reversed)
         line, price = stationary(problem, lagrangian, problem.unknowns[0])[1].line, constraint.multiplier.node
         if price.is_scalar:
             return line, price, []

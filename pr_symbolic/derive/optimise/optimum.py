@@ -30,7 +30,7 @@ def optimum(problem: Problem, sign: int) -> Derivation:
     if not problem.objective.is_scalar:
         raise t.ShapeError("only a scalar has a minimum or a maximum", problem.objective, problem.objective)
     unknowns = listed(each.node for each in problem.unknowns)
-    d.name, d.title = extremum(sign), f"The {extremum(sign)} over {unknowns}"
+    d.name, d.title = extremum(sign), f"A {'minimisation' if sign > 0 else 'maximisation'} problem"
     sort_constraints(problem)
     choose_notation(problem)
     domain = assume_domain(problem)
@@ -117,7 +117,9 @@ class _Optimum:
         d.result(*(each.line for each in equations), label="No closed form. A stationary point satisfies")
         d.result(*self.slopes, label="The gradient")
         outputs = [(t.Symbol("gradient", (), each.shape), each) for each in map(as_array, self.slopes)]
-        problem.export("gradient", f"The gradient, since the {self.wanted} has no closed form.", outputs)
+        of = "Lagrangian" if self.constraints else "objective"
+        summary = f"The gradient of the {of}. This is not the {self.wanted}, for which no closed form was found."
+        problem.export(f"{of.lower()}_gradient", summary, outputs)
 
     def _candidate(self, point: Point, several: bool) -> _Candidate | None:
         """Writes the point up, and takes the steps out again. It is None if the point lies outside the domain."""

@@ -57,17 +57,25 @@ class _Reading:
         return own + [each.body for key, each in self.notebook.givens.definitions.items() if key in used]
 
     def implied(self) -> Iterator[str]:
-        """Givens that go without saying: an unknown such as w₀ or m is no entry of w, and no count of samples."""
-        for variable in self.variables:
-            match variable:
-                case t.Entry(base, (t.ZERO,)) | t.Entry(base, (t.Number(),)) if (
-                    base in self.variables or variable.indices == (t.ZERO,)
-                ):
-                    yield rf"{to_latex(variable)} \in \mathbb{{R}}"
-                case t.Symbol(_, indices) if (indices and not any(index.free for index in indices)) or (
-                    self.notebook.givens.domain(variable.key) == "size"
-                ):
-                    yield from [rf"{to_latex(variable)} \in \mathbb{{R}}"] * variable.is_scalar
+        """The scalars that a problem makes plain: an unknown such as w₀ or π, and a letter that counts no samples."""
+        scalars = [each for each in self.variables if self._is_misread(each)]
+        folds = [part for formula in self.formulas for part in formula.walk() if isinstance(part, t.Fold)]
+        shapes = (part.declared for formula in self.formulas for part in formula.walk() if isinstance(part, t.Symbol))
+        stated = {
+            *(fold.upper for fold in folds if fold.style != "bare"),
+            *(size for shape in shapes for size in shape),
+        }
+        scalars += [fold.upper for fold in folds if fold.upper not in stated and _is_parameter(fold.upper, fold.body)]
+        return (rf"{to_latex(scalar)} \in \mathbb{{R}}" for scalar in dict.fromkeys(scalars))
+
+    def _is_misread(self, variable: t.Node) -> bool:
+        match variable:
+            case t.Entry(base, (t.Number() as index,)):
+                return base in self.variables or index == t.ZERO
+            case t.Symbol(_, indices) if variable.is_scalar:
+                numbered = bool(indices) and not any(index.free for index in indices)
+                return numbered or self.notebook.givens.domain(variable.key) == "size"
+        return isinstance(variable, t.Constant) and not self._members(to_latex(variable))
 
     def clash(self) -> t.ShapeError | None:
         try:
@@ -95,6 +103,8 @@ class _Reading:
         return [part for part in parts if isinstance(part, t.Symbol) and part.name == name]
 
     def _unknown(self, variable: t.Node) -> Unknown:
+        if isinstance(variable, t.Constant) and (family := self._members(to_latex(variable))):
+            variable = family[0]
         match variable:
             case t.Symbol():
                 symbol = variable
@@ -179,6 +189,13 @@ class _Reading:
             for part in formula.walk()
             if any(isinstance(child, t.Symbol) and child.key == symbol.key for child in part.children)
         )
+
+
+def _is_parameter(letter: t.Node, term: t.Node) -> bool:
+    """A term may be divided by the number of samples, but has no other use for it."""
+    if isinstance(term, t.Div | t.Fold):
+        return _is_parameter(letter, term.numerator if isinstance(term, t.Div) else term.body)
+    return (isinstance(term, t.Symbol) and term == letter) or any(_is_parameter(letter, c) for c in term.children)
 
 
 def _named(node: t.Node) -> tuple[t.Symbol | None, t.Node]:
