@@ -96,7 +96,7 @@ class Optimum:
                     constraints=constraints,
                     tol=1e-12 if constraints else 1e-7,
                 )
-                for _ in range(2)
+                for _ in range(4 if constraints else 2)
             ]
         runs = [run for run in runs if np.isfinite(run.fun) and (run.success or not constraints)]
         best = min(runs, key=lambda run: run.fun)
