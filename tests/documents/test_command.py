@@ -31,7 +31,7 @@ def test_the_caret_stands_under_the_slip_after_wide_characters(check):
     result = check("a.md", a_md="展开：$(a-b)^2 = a^2 + 2ab + b^2$")
     head, line, caret, evidence, hint, mended, counts = result.stdout.splitlines()
     assert head == "a.md:1:21: wrong: the two sides are not equal"
-    assert (line, caret) == ("    展开：$(a-b)^2 = a^2 + 2ab + b^2$", " " * 27 + "^")
+    assert (line, caret) == ("    展开：$(a-b)^2 = a^2 + 2ab + b^2$", " " * 27 + "^^^")
     assert evidence.startswith("    with a = ") and hint.startswith("    hint: ")
     assert mended == "    try: (a-b)^2 = a^2 - 2ab + b^2"
     assert counts == "0 proved, 0 tested, 1 wrong, 0 assumed, 0 undecided, 0 unreadable"
@@ -100,7 +100,7 @@ def test_the_users_text_stays_text(check):
     name = "a,b%0A.md"
     Path(name).write_text("$x + x = 3x \\text{ <script>\x1b[31m\n::error::boo</script>}$ $<img src=x> = (1$")
     annotations = check(name, "--format", "github").stdout.splitlines()
-    assert annotations[0].startswith("::error file=a%2Cb%250A.md,line=1,col=2,title=wrong::")
+    assert annotations[0].startswith("::error file=a%2Cb%250A.md,line=1,col=10,title=wrong::")
     assert not [line for line in annotations if line.startswith("::error::")]
     page = check(name, "--format", "html").stdout
     assert "<script" not in page and "<img" not in page and "✗</span> wrong" in page

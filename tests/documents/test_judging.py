@@ -85,7 +85,7 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
         (r"A common mistake is to write $(a+b)^2 = a^2 + b^2$.", "u"),
         (r"Let $x = 0$. Later, $$(x+1)^2 = x^2 + 3x + 1$$", "aw"),
         (r"Let $u = a + b$. Recall that $$u = a + b$$", "aa"),
-        ("# One\n$$l(b) = b^3$$\n# Two\n$$\\frac{dl(b)}{db} = \\frac{d(-b^3)}{db}$$", "aa"),
+        ("# One\n$$l(b) = b^3$$\n# Two\n$$\\frac{dl(b)}{db} = \\frac{d(-b^3)}{db}$$", "au"),
         (r"$$s = \prod_{i=1}^n a_i c = c \prod_{i=1}^n a_i$$", "ap"),
         (r"$$S = X^T H X = X^T H^T H X$$", "au"),
         (r"$$s = \mathrm{Var}(p) = p - p^2$$", "au"),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ... import tree as t
 from ..diagnosis import Slip
 from ..diagnosis.edits import ONE_TOKEN, edits
-from ..diagnosis.places import Edit, flattened
+from ..diagnosis.places import Edit, Place, flattened
 from ..diagnosis.repairs import Search
 from ..diagnosis.solving import Solver
 from ..report import Mistake
@@ -63,11 +63,16 @@ def repair(accused: Accused, trial: Trial) -> Edit | None:
             (e for e in affordable if _is_of_the_pen(e, trial) and search.sieve.lets_through(e.applied())), None
         )
 
-    try:
-        listed = (edit for edit in edits(search.places, search.stock) if edit.cost <= ONE_TOKEN)
-        found = first(sorted(listed, key=lambda edit: (edit.place.path[:1] != (1,), edit.cost)))
+    def within(places: list[Place]) -> Edit | None:
+        listed = (edit for edit in edits(places, search.stock) if edit.cost <= ONE_TOKEN)
+        found = first(sorted(listed, key=lambda edit: edit.cost))
         if found is None and search.sieve.points and trial.judgement.clash is None:
-            found = first(Solver(search.sieve, search.stock).numbers(search.places))
+            found = first(Solver(search.sieve, search.stock).numbers(places))
+        return found
+
+    try:
+        right = [place for place in search.places if place.path[:1] == (1,)]
+        found = within(right) or within([place for place in search.places if place.path[:1] != (1,)])
     except (t.PrSymbolicError, RecursionError):
         return None
     return None if found and accused.may_redefine and repeats(found.applied(), trial.reading.reader.givens) else found

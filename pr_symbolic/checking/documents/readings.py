@@ -6,6 +6,7 @@ import heapq
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from ... import tree as t
@@ -200,6 +201,9 @@ class _Search:
         fitting = Fitting(self.unknown, givens.definitions, shapes)
         for node in (claim, *(premise.statement for premise in givens.premises)):
             fitting.fit(node)
+        for law in givens.laws.values():
+            if law.distribution in ("normal", "moments"):
+                fitting.fit(t.Call("normal", (law.symbol, *law.parameters)))
         return fitting
 
     def _cost(self, kinds: Kinds) -> float:
@@ -233,7 +237,7 @@ class _Search:
                 break
             cost, kinds = heapq.heappop(queue)
             try:
-                odd = {node: price for price, node in self._fit(tree, kinds).oddities}
+                odd = {node: price for price, node in sorted(self._fit(tree, kinds).oddities, key=itemgetter(0))}
                 found += [(cost + sum(odd.values()), kinds)] * all(price < _FORCED for price in odd.values())
                 suspects = list(odd)
             except Misfit as misfit:

@@ -184,7 +184,8 @@ class Scope:
         """The contexts for a statement with these names that may be worked out from `source`."""
         firm, definitions = self._firm_for(names | source.names), self._definitions_for(names | source.names)
         needed = _balancing((names, source.names), {k: v for k, v in definitions.items() if v.line != source.line})
-        unbarred = {name for name in names if not name.startswith(r"\bar")}
+        # A mean and a count come from a sum in the source.
+        needs = {name for name in names if not name.startswith(r"\bar")} - set("nmNM")
         estimates = [
             (name, re.sub(_ESTIMATE, lambda mark: mark[1] or "", name)) for name in sorted(names - source.names)
         ]
@@ -197,7 +198,7 @@ class Scope:
             [*firm, *renamed, *(fact for fact in more if all(fact.name != each.name for each in renamed)), source]
             for more in ([], needed)
         )
-        return list(dict.fromkeys(_ordered(option) for option in options if unbarred <= _mentioned(option)))
+        return list(dict.fromkeys(_ordered(option) for option in options if needs <= _mentioned(option)))
 
     def _definitions_for(self, names: frozenset[str], extra: Sequence[Fact] = ()) -> dict[str, Fact]:
         """What follows a formula, as in "where", stands before an older definition from another section."""
