@@ -110,7 +110,7 @@ def planting(rng, totals):
                 if not caught:
                     side = chain.sides[at]
                     print(
-                        f"{side.line.place()}: {kind} slip is {near[0].verdict} ({near[0].message}): {squeezed(side.text)}"
+                        f"{side.line.place()}: {kind} slip is {near[0].verdict}:", near[0].message, squeezed(side.text)
                     )
             return judged
 
@@ -129,7 +129,8 @@ def scaling(path):
         start = time.process_time()
         check_document(read_bytes(b"\n\n".join([data] * copies), path.name))
         print(
-            f"{copies:>2} copies: {time.process_time() - start:.1f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB"
+            f"{copies:>2} copies: {time.process_time() - start:.1f} s,",
+            f"{tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB",
         )
         tracemalloc.stop()
 

@@ -21,8 +21,7 @@ def check(tmp_path, monkeypatch):
     def run(*arguments, stdin=None, **files):
         for name, text in files.items():
             Path(name.replace("_", ".")).write_text(text, encoding="utf-8")
-        result = CliRunner().invoke(main, ["check", *arguments], input=stdin, catch_exceptions=False)
-        return result
+        return CliRunner().invoke(main, ["check", *arguments], input=stdin, catch_exceptions=False)
 
     return run
 

@@ -79,6 +79,7 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
         (r"$$s = y_i^2 c + y_i = c + y_i$$", "au"),
         (r"$$g = \nabla_x x^T A x = 2Ax$$", "au"),
         (r"$$H = -\log \frac1{2^4} = 4$$", "au"),
+        (r"Then $\lambda(0) = \lambda$.", "a"),
         (r"$$s = r(A^T) = r(A^{-1})$$", "au"),
         (r"$$s = \frac{d}{dx_k} x_i a_{ij} x_j = a_{kj} x_j + x_i a_{ik}$$", "au"),
         (r"Since $r^2 = 4$, we get $r = 2$.", "au"),
@@ -98,7 +99,8 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
         (r"$$a + a \\ = (2a \\ = 2a$$", "!p"),
         (r"The mean $\mu$ and an arrow $\Rightarrow$ say nothing.", ""),
         (
-            r"$$\begin{aligned} 2(a+b) &= 2a + 2b && \text{expand} \tag{1} \\ &= 2b + 2a, \quad i = 1, \dots, n \end{aligned}$$",
+            r"$$\begin{aligned} 2(a+b) &= 2a + 2b && \text{expand} \tag{1} "
+            r"\\ &= 2b + 2a, \quad i = 1, \dots, n \end{aligned}$$",
             "pp",
         ),
     ],
@@ -121,7 +123,8 @@ def test_the_report_says_what_was_inferred_and_mends_the_line():
     assert line.report.suggestion == r"x^T \Sigma y = y^T \Sigma x \quad (1)"
 
 
-NOTES = '设 $f(x) = x^2$，则 $f\'(x) = 3x$。\n\nThe "sum" is\n$$\n\\begin{aligned}\nx + x &= 2 x \\\\\n&= x \\cdot 2\n\\end{aligned}\n$$\n'
+NOTES = '设 $f(x) = x^2$，则 $f\'(x) = 3x$。\n\nThe "sum" is\n'
+NOTES += "$$\n\\begin{aligned}\nx + x &= 2 x \\\\\n&= x \\cdot 2\n\\end{aligned}\n$$\n"
 
 
 @pytest.mark.parametrize(

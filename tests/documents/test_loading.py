@@ -46,6 +46,7 @@ def test_what_is_mathematics(name, text, expected):
         (r"\begin{alignat}{2} a &= b + \\ & c \end{alignat}", [r"a &= b + \\ & c"]),
         (r"\[ a = (b \\ c) \\ = d \]", [r"a = (b \\ c)", "= d"]),
         (r"\[ \begin{array}{rl} a &= b \\ &= c \end{array} \]", ["a &= b", "= c"]),
+        (r"\[ a = \left\langle b \right. \\ \left. c \right\rangle \]", None),
         (r"\[ a = 1 \\ -a = -1 \]", ["a = 1", "-a = -1"]),
         (r"\[ \sum_{\substack{i \\ j}} \begin{pmatrix} 1 \\ 2 \end{pmatrix} \]", None),
         (r"\[ \left\{ \begin{aligned} a = 1 \\ b = 2 \end{aligned} \right. \]", None),

@@ -73,11 +73,11 @@ def narrowed(claim: t.Node) -> list[t.Node]:
     if not isinstance(claim, t.Relation):
         return []
     sides = product(*(dict.fromkeys([side, narrow(side)]) for side in claim.children))
-    return [claim.replace(left=left, right=right) for left, right in sides][1:]
+    return [claim.replace(left=left, right=right) for left, right in list(sides)[1:]]
 
 
 def same_optimum(claim: t.Node) -> list[t.Node]:
-    """Statements, each of which makes two arg-extrema equal: the objectives differ by a constant, a sign or a logarithm."""
+    """Each of these makes two arg-extrema equal: the objectives differ by a constant, a sign or a logarithm."""
     match claim:
         case t.Relation("=", t.Opaque(a, (left, t.Symbol() as variable)), t.Opaque(b, (right, other))) if (
             variable == other

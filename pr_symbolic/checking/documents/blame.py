@@ -151,7 +151,7 @@ def _is_plain(trial: Trial) -> bool:
 
 
 def _is_elementary(trial: Trial, accused: Accused) -> bool:
-    """School algebra, the rules of calculus, and an identity that stands alone leave no room for an unstated relation."""
+    """School algebra, a derivative, and an identity that stands alone leave no room for an unstated relation."""
     left = trial.claim.children[0]
     if isinstance(left, t.Derivative) and not accused.source:
         return True

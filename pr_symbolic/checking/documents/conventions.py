@@ -27,7 +27,8 @@ class Supposition(NamedTuple):
     mimics: tuple[Mistake, ...] = ()
 
 
-def _general(symbol: t.Symbol) -> t.Symbol:
+def general(symbol: t.Symbol) -> t.Symbol:
+    """Any member of the symbol's family."""
     letters = tuple(map(t.Symbol, "ijkl"[: len(symbol.indices)]))
     return symbol.replace(indices=letters, span=None)
 
@@ -46,7 +47,7 @@ def _symbols(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
     kept = (
         key for key in free if key not in functions and key not in givens.definitions and givens.domain(key) == "real"
     )
-    return [_general(free[key]) for key in kept if key not in own or key in nodes[0].free]
+    return [general(free[key]) for key in kept if key not in own or key in nodes[0].free]
 
 
 def conventions(claim: t.Node, givens: t.Givens) -> Iterator[Supposition]:

@@ -5,9 +5,10 @@ import re
 from .chains import Chain
 
 _SUPPOSING = (
-    r"\b(?:let(?!'s| us)|where|set(?:ting)?|defin(?:e[sd]?|ing)|denot\w+|suppos\w+|assum\w+|given|if|iff|when(?:ever)?|unless|such that"
-    r"|s\.t\.|subject to|satisf\w+|constrain\w*|conditions?|requir\w+|solv\w+|solutions? (?:of|to)|roots?|equat(?:e|ing)"
-    r"|choos\w+|model(?:l?ed)?|updat\w+|called|provided|means|property|want|need|find)\b"
+    r"\b(?:let(?!'s| us)|where|set(?:ting)?|defin(?:e[sd]?|ing)|denot\w+|suppos\w+|assum\w+|given"
+    r"|if|iff|when(?:ever)?|unless|such that|s\.t\.|subject to|satisf\w+|constrain\w*|conditions?|requir\w+"
+    r"|solv\w+|solutions? (?:of|to)|roots?|equat(?:e|ing)|choos\w+|model(?:l?ed)?|updat\w+|called"
+    r"|provided|means|property|want|need|find)\b"
     r"|令|设|其中|定义|记[为作]?|假[设定如]|已知|给定|如果|若|当|满足|使得|约束|条件|求解|解方程|方程|更新|称|取"
 )
 _CONCLUDING = (
@@ -15,8 +16,9 @@ _CONCLUDING = (
     r"|equivalently|simplif\w+|expand\w*|rearrang\w+|leads to)\b|得|即|则|故|所以|因此|于是|从而|那么|有|化简|展开|整理"
 )
 _DOUBTING = (
-    r"\b(?:not|never|cannot|n't|false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|guess|naively|whether"
-    r"|disprove|contradiction|typo|pitfall|misconception)\b|n't\b|不成立|不一定|不等于|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
+    r"\b(?:not|never|cannot|false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+"
+    r"|guess|naively|whether|disprove|contradiction|typo|pitfall|misconception)\b|n't\b"
+    r"|不成立|不一定|不等于|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
 )
 _ZEROING = r"\bto (?:zero|0)\b|\bequal(?:s| to)? (?:zero|0)\b|\bvanish|\bstationary|\bcritical|[为于] ?[0零]"
 _END = r"[.!?;](?:\s|$)|[。！？；]|\n\s*\n"

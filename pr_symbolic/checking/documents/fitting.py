@@ -160,8 +160,8 @@ class Fitting:
             case t.Opaque() | t.Matrix():
                 for child in node.children:
                     self.fit(child)
-                if isinstance(node, t.Opaque) and (shape := self._carried(node)):
-                    return shape
+                if isinstance(node, t.Opaque) and (carried := self._carried(node)):
+                    return carried
                 return self._fresh(node.declared if not isinstance(node, t.Matrix) else self._explicit(node))
             case _:
                 for child in node.children:

@@ -37,9 +37,9 @@ def _hidden_dependence(trial: Trial) -> str:
                 if not _is_one_term_of_many(part, trial.core):
                     return f"something in it may depend on {to_text(variable)} without showing it"
     for part in trial.claim.walk():
-        if isinstance(part, t.Call) and part.name in ("var", "cov"):
-            if givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
-                return f"nothing in {to_text(part)} is known to be random"
+        is_moment = isinstance(part, t.Call) and part.name in ("var", "cov")
+        if is_moment and givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
+            return f"nothing in {to_text(part)} is known to be random"
     return "a repeated index may be summed over" if _repeats_a_free_index(trial.claim, givens) else ""
 
 
@@ -55,7 +55,7 @@ def _is_one_term_of_many(derivative: t.Derivative, claim: t.Node) -> bool:
 def _may_be_applied(product: t.Mul, text: str) -> t.Node | None:
     """The letter in `r(A)`, whose brackets a product would not need."""
     for letter, after in pairwise(product.factors):
-        if isinstance(letter, t.Symbol) and letter.is_scalar and letter.span and after.span and after.free:
+        if isinstance(letter, t.Symbol) and letter.is_scalar and letter.span and after.span:
             needed = isinstance(after, t.Add | t.Neg | t.Div | t.Fold | t.Derivative)
             if not needed and re.match(_BRACKETED, text[letter.span[1] : after.span[1]]):
                 return letter

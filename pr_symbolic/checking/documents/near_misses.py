@@ -115,6 +115,8 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     if edit.mistake in _NUMERIC:
         before, after = (_variables(node, trial.kernel.givens) for node in (place.node, edit.new))
         return before == after and edit.new.free.keys() <= claim.free.keys() | place.node.free.keys()
+    if edit.mistake is Mistake.INDEX and place.node.free and not edit.new.free:
+        return False  # A number for an index makes a special case of anything.
     if edit.mistake not in _STRUCTURAL or (claim.free and any(not side.free for side in claim.children)):
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)

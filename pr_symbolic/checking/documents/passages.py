@@ -29,6 +29,7 @@ _STATED = {
     r"\leftarrow": "an update",
 }
 INTERNAL = "pr-symbolic failed on this step, which is worth reporting"
+_LOOSELY_SHAPED = (t.Derivative, t.Opaque, t.Ones, t.Identity, t.Matrix, t.Table)
 _AROUND = 2
 """How many sides on either hand of a step help to read it."""
 
@@ -155,20 +156,24 @@ class Passage:
             if step.opens:
                 self.scope.forget(named_by(step.left.text))
             return self._returned(step) or unread(step.right, error)
-        if (last := tried[-1]).verdict.passed:
-            if step.opens and (stated := [fact for fact in last.facts if fact.line]) and step.right.sign == "=":
-                self._is_equation = True
-                repeated = repeats(last.reading.claim, last.reading.reader.givens)
-                self._learnt.append(self.scope.fact(step.left, step.right)._replace(follows=True))
-                if repeated or (cues.supposes(self.chain) and named_by(step.left.text)):
-                    return assumed(step.right, last.reading.claim, f"as in line {stated[-1].line}")
-            elif step.opens and last.kernel.givens.definitions and not any(fact.firm for fact in last.facts):
-                # It is our own guess that it agrees with, so it is the author's definition.
-                if self.scope.fact(step.left, step.right).name:
-                    self._suppose(step)
-                    return assumed(step.right, last.reading.claim, "a definition")
-            return step.passed(last)
+        if tried[-1].verdict.passed:
+            return self._held(step, tried[-1])
         return self._returned(step) or self._worked_out(step) or self._failed(step, tried)
+
+    def _held(self, step: Step, trial: Trial) -> Judged:
+        """To repeat a definition, or to give the one that we would have guessed, is no step."""
+        if not step.opens or step.right.sign != "=":
+            return step.passed(trial)
+        fact, claim = self.scope.fact(step.left, step.right), trial.reading.claim
+        if stated := [each for each in trial.facts if each.line]:
+            self._is_equation = True
+            self._learnt.append(fact._replace(follows=True))
+            if repeats(claim, trial.reading.reader.givens) or (cues.supposes(self.chain) and named_by(step.left.text)):
+                return assumed(step.right, claim, f"as in line {stated[-1].line}")
+        elif fact.name and trial.kernel.givens.definitions and not any(each.firm for each in trial.facts):
+            self._suppose(step)
+            return assumed(step.right, claim, "a definition")
+        return step.passed(trial)
 
     def _returned(self, step: Step) -> Judged | None:
         """After a slip, a side that has the chain's value again is no second one."""
@@ -200,22 +205,16 @@ class Passage:
         again = source.text.startswith(f"{step.left.text} =") and named_by(step.left.text) and not chain.arrow
         if again or not cues.concludes(chain) or chain.conditional or cues.doubts(chain):
             return None
-        found = blame(
-            self._accused(step)._replace(
-                source=source,
-                wary=False,
-                may_redefine=not chain.arrow,
-                arrow=chain.arrow or not re.search(r"\w", chain.lead),
-            ),
-            tried,
-        )
-        if not (found.diagnosis or found.may_be_new) and found.trial.verdict is Verdict.WRONG:
+        joined = chain.arrow or not re.search(r"\w", chain.lead)
+        accused = self._accused(step)._replace(source=source, wary=False, may_redefine=not chain.arrow, arrow=joined)
+        found = blame(accused, tried)
+        if found.diagnosis:
+            self._is_equation = True
+            return step.wrong(found.trial, found.diagnosis, f"this does not follow from line {source.line}")
+        if not found.may_be_new and found.trial.verdict is Verdict.WRONG:
             self._suppose(step)
             return undecided(step.right, found.trial.reading.claim, found.doubt)
-        self._is_equation = found.diagnosis is not None
-        return found.diagnosis and step.wrong(
-            found.trial, found.diagnosis, f"this does not follow from line {source.line}"
-        )
+        return None
 
     def _accused(self, step: Step, role: str = "") -> Accused:
         sides = (step.left.text, step.right.text)[: 2 - bool(re.search(CALCULUS, step.left.text))]
@@ -253,17 +252,9 @@ class Passage:
     def _clashes_as_declared(self, trial: Trial) -> bool:
         """Shapes that do not fit are wrong even in a definition, if this section declared them."""
         clash = trial.judgement.clash
-        if (
-            clash is None
-            or not trial.reading.as_declared
-            or len(clash.operands) != 2
-            or not isinstance(clash.node, t.Mul | t.Add)
-        ):
+        if clash is None or not trial.reading.as_declared or not isinstance(clash.node, t.Mul | t.Add):
             return False
         parts = [part for operand in clash.operands for part in operand.walk()]
-        if any(isinstance(part, t.Derivative | t.Opaque | t.Ones | t.Identity | t.Matrix | t.Table) for part in parts):
+        if any(isinstance(part, _LOOSELY_SHAPED) for part in parts) or any(each.is_scalar for each in clash.operands):
             return False
-        arrays = [part for part in parts if isinstance(part, t.Symbol) and not part.is_scalar]
-        return not any(each.is_scalar for each in clash.operands) and all(
-            self.scope.is_current(each.key) for each in arrays
-        )
+        return all(part.is_scalar or self.scope.is_current(part.key) for part in parts if isinstance(part, t.Symbol))

@@ -16,6 +16,7 @@ from ...notation.reading.knowledge import nodes_of
 from ...notation.reading.outline import letters_in
 from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
+from .conventions import general
 from .fitting import Fitting, Misfit
 
 KINDS = ("scalar", "vector", "matrix", "row")
@@ -124,7 +125,7 @@ class _Search:
         return reader, reader.read(self.claim)
 
     def _symbols(self) -> list[t.Symbol]:
-        """Those whose kind is open. Some notation cannot be read until it is known, so then the letters are read alone."""
+        """Those whose kind is open. Where a text cannot be read until that is known, its letters are read alone."""
         reader, nodes = self.base.copy(), list[t.Node]()
         for text in (*self.givens, self.claim):
             try:
@@ -140,22 +141,12 @@ class _Search:
         self.functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
         heads = {part.arguments[0] for part in parts if isinstance(part, t.Opaque) and part.template.startswith("#0(")}
         known = reader.givens
-        counted = {
-            key
-            for part in parts
-            if isinstance(part, t.Symbol | t.Entry)
-            for index in part.indices
-            for key in index.free
-        }
+        indices = (index for part in parts if isinstance(part, t.Symbol | t.Entry) for index in part.indices)
+        settled = {*known.definitions, *(key for index in indices for key in index.free)}
         found: dict[t.Key, t.Symbol] = {}
-        for part in parts:
-            if isinstance(part, t.Symbol) and part.key not in known.definitions and part not in heads:
-                if (
-                    known.domain(part.key) == "real"
-                    and part.key not in counted
-                    and (part.style or part.key not in found)
-                ):
-                    found[part.key] = part.replace(indices=tuple(map(t.Symbol, "ijkl"[: len(part.indices)])), span=None)
+        for part in (part for part in parts if isinstance(part, t.Symbol) and part not in heads):
+            if part.key not in settled and known.domain(part.key) == "real" and (part.style or part.key not in found):
+                found[part.key] = general(part)
         return list(found.values())
 
     def _costs(self, symbol: t.Symbol, arrays: bool, everything: str) -> Sequence[float]:

@@ -60,17 +60,13 @@ def _is_solved_later(step: Step, ahead: Sequence[Chain]) -> bool:
     for chain in ahead:
         if len(chain.sides) < 2:
             continue
-        if (
-            any(side.error for side in chain.sides)
-            or cues.supposes(chain)
-            or chain.formula.opens_section
-            and chain.formula is not step.chain.formula
-        ):
+        moved_on = chain.formula.opens_section and chain.formula is not step.chain.formula
+        if moved_on or any(side.error for side in chain.sides) or cues.supposes(chain):
             return False
         first, second = (names_in(side.text) for side in chain.sides[:2])
         unknown = named_by(chain.sides[0].text)
         if unknown in names and unknown not in second:
-            return second <= names | {chain.sides[1].text}
+            return second <= names
         if not first | second <= names:
             return False
     return False

@@ -37,7 +37,10 @@ def lines_of(formula: Excerpt) -> tuple[Excerpt, ...]:
         else:
             depth = 0
         lines.append((start, end))
-        above, depth = row, depth + len(re.findall(r"[(\[]|\\\{", row)) - len(re.findall(r"[)\]]|\\\}", row))
+        above, depth = (
+            row,
+            depth + len(re.findall(r"[(\[]|\\\{|\\langle", row)) - len(re.findall(r"[)\]]|\\\}|\\rangle", row)),
+        )
     return tuple(_without_margin(formula[start:end]) for start, end in lines)
 
 
@@ -84,7 +87,7 @@ def _carries_on(above: str, row: str, open_brackets: int) -> bool:
     if re.search(rf"(?:(?<!\^)(?:{_OPERATOR})|{RELATION})$", above[-30:]):
         return True
     outside = re.sub(r"[_^]\s*\{[^{}]*\}", "", row)
-    if re.search(RELATION, outside):
+    if re.search(RELATION, outside) and not re.search(r"\\right\s*\.$", above):
         return bool(re.match(rf"(?![-−])(?:{_OPERATOR}|\\left\s*\.)", row))
     return open_brackets > 0 or bool(re.match(rf"{_OPERATOR}|\\left\s*\.", row))
 

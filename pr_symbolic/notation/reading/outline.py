@@ -104,7 +104,7 @@ def _is_break(atom: Atom, run: Atoms, ahead: Atoms) -> bool:
             and has(ahead, "relation")
             and all(atom.kind in ("letter", "comma", "dots") for atom in run)
         )
-        return not (listing or _is_counting([*run, *ahead[:4]]) and not has(ahead[:2], "relation"))
+        return not (listing or (_is_counting([*run, *ahead[:4]]) and not has(ahead[:2], "relation")))
     return True
 
 

@@ -22,7 +22,7 @@ def summary(link: Link) -> str:
     conditions = ", ".join(map(condition_text, link.judgement.conditions)) if link.verdict.passed else ""
     variable = link.judgement.variable
     parts = [link.message, conditions and f"provided that {conditions}"]
-    return "; ".join(filter(None, [*parts, variable and f"as a function of {condition_text(variable)}"]))
+    return "; ".join(filter(None, [*parts, f"as a function of {condition_text(variable)}" if variable else ""]))
 
 
 def details(link: Link) -> list[str]:
