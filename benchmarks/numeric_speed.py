@@ -143,14 +143,15 @@ def make(name, size, share=1.0):
     return JOBS[name][0](int(share * (fewer if name in ("kernel density", "linear SVM") else rows)), columns)
 
 
-def least_times(*functions, clock=time.process_time, budget=0.6):
+def least_times(*functions, clock=time.thread_time, budget=0.6):
     """In turns, at least three times over, and for about `budget` seconds."""
     best, deadline = [np.inf] * len(functions), time.perf_counter() + budget
     for turn in range(200):
         for k, function in enumerate(functions):
             start = clock()
             function()
-            best[k] = min(best[k], clock() - start)
+            # A virtual machine's CPU clock can stand still.
+            best[k] = min(best[k], clock() - start or np.inf)
         if turn >= 2 and time.perf_counter() > deadline:
             break
     return best

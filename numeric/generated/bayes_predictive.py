@@ -14,7 +14,7 @@ def predictive_density(x: ArrayLike, sigma: ArrayLike, mu_theta: ArrayLike, sigm
     """The density of a new sample x. The sigmas are standard deviations.
 
     Returns:
-        p̂ = N(x | μ_θ, σ² + σ_θ²)
+        density = N(x | μ_θ, σ² + σ_θ²)
 
     Arguments:
         x: x, a number
@@ -36,5 +36,5 @@ def predictive_density(x: ArrayLike, sigma: ArrayLike, mu_theta: ArrayLike, sigm
     require(sigma > 0, "sigma: σ > 0 must hold")
     require(sigma_theta > 0, "sigma_theta: σ_θ > 0 must hold")
     t1 = sigma**2 + sigma_theta**2
-    p_hat = np.exp(-((x - mu_theta) ** 2) / (2 * t1)) / np.sqrt(2 * np.pi * t1)
-    return sizes.spread(p_hat)
+    density = np.exp(-((x - mu_theta) ** 2) / (2 * t1)) / np.sqrt(2 * np.pi * t1)
+    return sizes.spread(density)

@@ -43,10 +43,7 @@ def bayes_decide(posteriors: ArrayLike, losses: ArrayLike) -> Array:
     """For each row of posteriors, the least risky action.
 
     Returns:
-        cₙ = argmin[1 ≤ i ≤ A] Rₙᵢ
-
-    Where:
-        Rₙᵢ := ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
+        cₙ = argmin[1 ≤ i ≤ A] ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
 
     Arguments:
         posteriors: qₙⱼ, shape (N, K)

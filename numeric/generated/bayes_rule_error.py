@@ -14,7 +14,7 @@ def posterior(likelihoods: ArrayLike, priors: ArrayLike) -> Array:
     """The posteriors, from one row of likelihoods for each sample.
 
     Returns:
-        qₙₖ = fₙₖ Pₖ/(∑ⱼ₌₁ᴷ fₙⱼ Pⱼ)
+        qₙₖ = Pₖ fₙₖ/(∑ⱼ₌₁ᴷ Pⱼ fₙⱼ)
 
     Arguments:
         likelihoods: fₙₖ, shape (N, K)
@@ -31,7 +31,7 @@ def posterior(likelihoods: ArrayLike, priors: ArrayLike) -> Array:
     priors = sizes.array("priors", priors, "K", scan=False)
     require(priors >= 0, "priors: Pₖ ≥ 0 must hold")
     require(likelihoods >= 0, "likelihoods: fₙₖ ≥ 0 must hold")
-    t1 = nonzero(likelihoods @ priors, "likelihoods, priors: ∑ⱼ₌₁ᴷ fₙⱼ Pⱼ is zero, and the formula divides by it")
+    t1 = nonzero(likelihoods @ priors, "likelihoods, priors: ∑ⱼ₌₁ᴷ Pⱼ fₙⱼ is zero, and the formula divides by it")
     q = priors * likelihoods / t1[:, None]
     return np.asarray(q, float)
 
@@ -41,7 +41,7 @@ def map_error(posteriors: ArrayLike) -> Array:
     """For each row of posteriors, the chance that the MAP decision is wrong.
 
     Returns:
-        ϵₙ* = 1 - max[1 ≤ j ≤ K] qₙⱼ
+        errorₙ = 1 - max[1 ≤ j ≤ K] qₙⱼ
 
     Arguments:
         posteriors: qₙₖ, shape (N, K)
@@ -56,5 +56,5 @@ def map_error(posteriors: ArrayLike) -> Array:
     posteriors = sizes.array("posteriors", posteriors, "N", "K")
     require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
-    epsilon_star = 1 - np.max(posteriors, axis=1)
-    return np.asarray(epsilon_star, float)
+    error = 1 - np.max(posteriors, axis=1)
+    return np.asarray(error, float)

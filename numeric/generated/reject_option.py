@@ -15,10 +15,9 @@ def decide_or_reject(posteriors: ArrayLike, lambda_r: ArrayLike, lambda_s: Array
     """The class of each row, or -1 to reject it. Rejecting costs lambda_r, and an error lambda_s.
 
     Returns:
-        cₙ = {0 if qₙ* < τ; argmax[1 ≤ j ≤ K] qₙⱼ otherwise}
+        cₙ = {0 if max[1 ≤ j ≤ K] qₙⱼ < τ; argmax[1 ≤ j ≤ K] qₙⱼ otherwise}
 
     Where:
-        qₙ* := max[1 ≤ j ≤ K] qₙⱼ
         τ := 1 - λᵣ/λₛ
 
     Arguments:
@@ -44,8 +43,7 @@ def decide_or_reject(posteriors: ArrayLike, lambda_r: ArrayLike, lambda_s: Array
     require(lambda_r >= 0, "lambda_r: λᵣ ≥ 0 must hold")
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
     require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
-    q_star_n = np.max(posteriors, axis=1)
     tau = 1 - lambda_r / lambda_s
-    c = np.where(q_star_n < tau, 0, first_largest(posteriors) + 1)
+    c = np.where(np.max(posteriors, axis=1) < tau, 0, first_largest(posteriors) + 1)
     c_2 = c - 1
     return np.asarray(c_2, int)

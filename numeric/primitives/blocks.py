@@ -9,7 +9,7 @@ from .checks import Array, Numbers
 # Not a power of two, whose strides would all land on the same few cache lines.
 BLOCK_ENTRIES = 100_000
 # OpenBLAS keeps a product of up to this many multiplications on one thread.
-SERIAL_PRODUCT = 500_000
+SERIAL_PRODUCT = 420_000
 
 
 def row_blocks(rows: int, width: int, least: int = 1) -> Iterator[slice]:
@@ -45,6 +45,16 @@ def thin_product(A: Array, B: Array, out: Array | None = None) -> Array:
         np.matmul(A, tiles, out=out[:, :tiled].reshape(rows, -1, step).swapaxes(0, 1))
     np.matmul(A, B[:, tiled:], out=out[:, tiled:])
     return out
+
+
+def self_product(Z: Array) -> Array:
+    """ZᵀZ, in tiles for the same reason."""
+    rows, width = Z.shape
+    step = SERIAL_PRODUCT // (width * (width + 1))
+    if not 64 <= step < rows:
+        return np.asarray(Z.T @ Z)
+    tiles, rest = Z[: rows // step * step].reshape(-1, step, width), Z[rows // step * step :]
+    return np.asarray((tiles.mT @ tiles).sum(axis=0) + rest.T @ rest)
 
 
 def in_blocks(function: Callable[..., Numbers], width: int, cut: int, *arguments: Numbers) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .blocks import blocks_of, row_blocks, shifted_blocks
+from .blocks import blocks_of, row_blocks, self_product, shifted_blocks
 from .checks import Array, Numbers, require
 
 # A product of fewer rows than this spends its time adding up D×D results.
@@ -34,7 +34,7 @@ def column_means(X: Array) -> Numbers:
 def _column_sums(X: Array) -> Numbers:
     if X.ndim == 1:
         return np.einsum("i->", X)
-    return np.einsum("ij->j", X) if X.size < 2000 else np.ones(len(X)) @ X
+    return np.einsum("ij->j", X) if X.size < 2000 or X.shape[1] == 1 else np.ones(len(X)) @ X
 
 
 def rough_means(X: Array) -> Array:
@@ -65,7 +65,7 @@ def centred_moments(X: Array, Y: Array | None = None) -> tuple[Array, Array, Arr
         scatter, total = np.zeros((width, width)), np.zeros(width)
         cross = np.zeros((width, 0 if Y is None else Y.shape[1]))
         for block, Z in shifted_blocks(X, shift, LEAST_ROWS):
-            scatter += Z.T @ Z
+            scatter += self_product(Z)
             total += _column_sums(Z)
             if Y is not None:
                 cross += Z.T @ Y[block]
@@ -92,7 +92,7 @@ def weighted_scatter(X: Array, centre: Numbers, weights: Numbers) -> Array:
     for block, Z in shifted_blocks(X, centre, LEAST_ROWS):
         if roots is not None:
             Z = Z * roots[block, None]
-        scatter += (Z.T * weights[block]) @ Z if weighted and roots is None else Z.T @ Z
+        scatter += (Z.T * weights[block]) @ Z if weighted and roots is None else self_product(Z)
     return scatter if weighted else np.asarray(weights * scatter)
 
 
@@ -151,7 +151,7 @@ def scatter_by_class(X: Array, centres: Array, labels: Array) -> Array:
         members = np.flatnonzero(labels == k)
         for block in row_blocks(len(members), X.shape[1], LEAST_ROWS):
             Z = X[members[block]] - centre
-            scatter[k] += Z.T @ Z
+            scatter[k] += self_product(Z)
     return scatter
 
 
@@ -160,5 +160,5 @@ def pooled_scatter(X: Array, centres: Array, labels: Array) -> Array:
     scatter = np.zeros((X.shape[1], X.shape[1]))
     for block in blocks_of(X, LEAST_ROWS):
         Z = _deviations(X[block], centres, labels[block])
-        scatter += Z.T @ Z
+        scatter += self_product(Z)
     return scatter

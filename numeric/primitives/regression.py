@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .blocks import blocks_of, row_blocks
+from .blocks import blocks_of, row_blocks, self_product
 from .checks import Array, Numbers, require, screened
 from .linear import condition_and_inverse, inverse_of, solve_columns
 from .moments import LEAST_ROWS, centred_moments, column_means, weighted_scatter
@@ -22,7 +22,7 @@ def solve_least_squares(X: Array, y: Array, ridge: Numbers, problem: str) -> Arr
     gram, right = np.zeros((X.shape[1], X.shape[1])), np.zeros((X.shape[1], Y.shape[1]))
     for block in blocks_of(X, LEAST_ROWS):
         Z = X[block]
-        gram += Z.T @ Z
+        gram += self_product(Z)
         right += Z.T @ Y[block]
     weights = _LeastSquares(X, Y, ridge, None, problem).solve(gram, right)[0]
     return weights.reshape(X.shape[1], *y.shape[1:])

@@ -11,8 +11,9 @@ from ..tree.build import sub
 from . import ir
 from .interface import Interface, Parameter, offset
 from .ir import Value
-from .lowering import Lowering, Place
+from .lowering import Lowering
 from .names import plain, python_name, string_literal, unused_name
+from .places import Place
 from .symbols import is_guarded
 
 

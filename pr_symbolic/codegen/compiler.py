@@ -16,8 +16,9 @@ from .finiteness import noticed
 from .formulas import with_arguments
 from .interface import Interface
 from .ir import Axis, Value
-from .lowering import Lowering, Place
+from .lowering import Lowering
 from .names import is_free_name, python_name, unused_name
+from .places import Place
 from .planning import Planner
 from .printing import LINE, Body, operator_of
 from .rewrites import Rewriter

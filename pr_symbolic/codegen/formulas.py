@@ -58,6 +58,7 @@ def export_of(
     outputs: Sequence[tuple[t.Symbol, t.Node]],
     givens: t.Givens,
     leading: Sequence[t.Symbol] = (),
+    axes: Sequence[t.Symbol] = (),
 ) -> Export:
     """The arguments come in this order: `leading`, those that the givens mention, and the rest as they are written."""
     nodes = [node for _, node in outputs]
@@ -65,21 +66,21 @@ def export_of(
     indices = {
         i for part in parts if isinstance(part, t.Symbol | t.Entry) for index in part.indices for i in index.walk()
     }
-    indices |= compared_with_labels(parts, givens)
-    first = [each.key for each in leading]
+    indices |= compared_with_labels(parts, givens) | set(axes)
+    first = [each.key for each in (*axes, *leading)]
     written = (free[key] for key in dict.fromkeys([*first, *free]) if key in free)
     axes = tuple(s for s in written if s in indices and s.is_scalar and not s.indices and not _is_count(s, givens))
     order = [key for key in dict.fromkeys([*first, *_mentioned(givens), *free]) if key in free]
     symbols = [symbol for key in order if free[key] not in axes for symbol in _passed(free[key], parts)]
     sizes = [size for part in parts if isinstance(part, t.Table) for each in part.shape for size in each.free.values()]
-    return _taking(Export(name, summary, (), tuple(outputs), givens, axes), symbols + sizes)
+    return _taking(Export(name, summary, (), tuple(outputs), givens, tuple(axes)), symbols + sizes)
 
 
 def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     """Works out the arguments of an export that has only `data`. Also names the data that its outputs do not use."""
     if export.data is None:
         return export, ()
-    found = export_of(export.name, export.summary, export.outputs, export.givens, export.axes)
+    found = export_of(export.name, export.summary, export.outputs, export.givens, axes=export.axes)
     needed = [symbol for _, symbol in found.arguments]
     keys = {symbol.key for symbol in needed}
     spare = [symbol for symbol in export.data if symbol.key not in keys and export.givens.domain(symbol.key) != "size"]

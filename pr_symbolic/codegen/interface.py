@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from .. import tree as t
 from ..derive.records import Export
 from ..derive.rules.facts import Facts
-from ..tree.build import add, number, parts_of, rational, terms_of
+from ..tree.build import add, neg, number, parts_of, rational, terms_of
 from ..tree.scope import all_keys
 from .ir import FEW, MANY, SOME
 from .symbols import compared_with_labels, is_guarded, is_member, reached, unknowns
@@ -30,10 +30,15 @@ class Span(NamedTuple):
 
 def offset(node: t.Node) -> tuple[t.Node, int]:
     """Splits `N - 1` into N and -1. What is left of a bare number is 0."""
-    values = [(term, rational(term)) for term in terms_of(node)]
-    whole = [(term, int(value)) for term, value in values if value is not None and value.denominator == 1]
-    rest = [term for term, _ in values if all(term is not each for each, _ in whole)]
-    return add(*rest), sum(value for _, value in whole)
+    rest, step = list[t.Node](), 0
+    for term in terms_of(node):
+        if (value := rational(term)) is not None and value.denominator == 1:
+            step += int(value)
+        elif neg(term) in rest:
+            rest.remove(neg(term))
+        else:
+            rest.append(term)
+    return add(*rest), step
 
 
 def plus(node: t.Node, step: int) -> t.Node:
@@ -74,7 +79,10 @@ class Interface:
         self._numbered = {key for each in compared_with_labels(parts, self.givens) for key in each.free}
         for _, node in export.outputs:
             self._survey(node, {})
-        self.axes = {axis: self._axis_span(axis) for axis in export.axes}
+        self.axes: dict[t.Symbol, Span] = {}
+        for axis in sorted(export.axes, key=lambda axis: axis not in self._slots):
+            self.axes[axis] = self._axis_span(axis)
+        self.axes = {axis: self.axes[axis] for axis in export.axes}
         needed, self._uses = self._uses, {}
         # An argument that the formula does not use can still give a size, as the other givens spell out.
         for definition in self.givens.definitions.values():
@@ -146,9 +154,11 @@ class Interface:
         for slot, index in enumerate(indices):
             base, step = offset(index)
             self._numbered.update(index.free)
-            if isinstance(base, t.Symbol) and base in spans:
-                first, last = spans[base]
-                self._uses.setdefault((key, slot), []).append(Span(first + step, plus(last, step)))
+            running = [term for term in terms_of(base) if isinstance(term, t.Symbol) and term in spans]
+            lag = [term for term in terms_of(base) if term not in running]
+            if len(running) == 1 and not any(index.key in term.free for term in lag for index in spans):
+                first, last = spans[running[0]]
+                self._uses.setdefault((key, slot), []).append(Span(first + step, plus(add(last, *lag), step)))
             elif isinstance(base, t.Symbol) and not step:
                 self._slots.setdefault(base, []).append((key, slot))
 
@@ -162,6 +172,12 @@ class Interface:
             known.append(Span(1, declaration.upper))
         for classes in (self.givens.declarations.get((key[0], 1)) for key, _ in slots if key[1] < 0):
             known += [Span(1, classes.upper)] if classes and classes.upper else []
+        if not (known or slots):
+            # An index that is only compared with another, as in a Kronecker delta, runs as far as that does.
+            relations = [part for f in self.formulas for part in f.walk() if isinstance(part, t.Relation)]
+            known = [
+                span for other, span in self.axes.items() if any({axis, other} == set(r.children) for r in relations)
+            ]
         if not (known or slots):
             raise t.Unsupported(f"nothing says how far the index {axis.name} runs")
         span = known[0] if known else Span(1, self._new_size(axis))
@@ -177,9 +193,9 @@ class Interface:
         return size
 
     def _widest(self, spans: list[Span]) -> Span:
-        def preference(span: Span) -> tuple[bool, bool]:
+        def preference(span: Span) -> tuple[bool, ...]:
             base = offset(span.last)[0]
-            return base == t.ZERO, base in self._explicit or base in self._limited
+            return base == t.ZERO, not isinstance(base, t.Symbol), base in self._explicit or base in self._limited
 
         base = offset(min(spans, key=preference).last)[0]
         step = max(step for each, step in (offset(span.last) for span in spans) if each == base)

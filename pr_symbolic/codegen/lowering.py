@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -15,6 +15,7 @@ from . import ir
 from .interface import Interface, Parameter, Span, offset, plus
 from .ir import Axis, Value
 from .names import python_name
+from .places import Place
 from .problems import Problems
 from .scalars import Scalars
 from .signs import Signs
@@ -22,36 +23,6 @@ from .signs import Signs
 _CONSTANTS = {"pi": "np.pi", "e": "np.e", "infinity": "np.inf"}
 _COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _NEUTRAL = {"prod": "1", "max": "-np.inf", "min": "np.inf"}
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where a node is wanted: the values of the indices, the axes of its rows and columns, and what selects it.
-
-    Each of `masks` is a condition outside which the value is unused, with the axes of the values it bears on.
-    """
-
-    indices: Mapping[t.Symbol, Value]
-    row: Axis | None = None
-    column: Axis | None = None
-    masks: tuple[tuple[Value, tuple[Axis, ...]], ...] = ()
-
-    def at(self, row: Axis | None = None, column: Axis | None = None) -> Place:
-        return replace(self, row=row, column=column)
-
-    def binding(self, index: t.Symbol, value: Value) -> Place:
-        return replace(self, indices={**self.indices, index: value})
-
-    def where(self, condition: Value, *axes: Axis) -> Place:
-        return replace(self, masks=(*self.masks, (condition, axes)))
-
-    def masked(self, value: Value, harmless: int) -> Value:
-        for condition, axes in self.masks:
-            if all(axis in value.axes for axis in axes):
-                others = [each for each in condition.axes if each not in value.axes]
-                needed = ir.routine("np.any", (condition, others)) if others else condition
-                value = ir.apply("np.where", needed, value, ir.constant(harmless))
-        return value
 
 
 class Lowering:
@@ -391,6 +362,8 @@ class Lowering:
 
     def _range(self, fold: t.Fold, place: Place) -> tuple[Axis, Value, list[t.Node]]:
         """The axis of a fold and its first number. Limits that vary with other indices become conditions."""
+        if t.Constant("infinity") in (*fold.lower.walk(), *fold.upper.walk()):
+            raise t.Unsupported(f"there is no NumPy code for {to_text(fold)}, which has no last term")
         lower, upper = self.lower(fold.lower, place), self.lower(fold.upper, place)
         base, step = offset(fold.upper)
         if lower.op == "constant" and (base == t.ZERO or (base in self.sizes and base not in place.indices)):

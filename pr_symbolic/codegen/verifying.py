@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from .. import tree as t
 from ..derive.conventions import eigen_item
 from ..kernel.refute import Example, Refuter
-from ..tree.build import number
+from ..tree.build import number, rational
 from ..tree.unfold import Unfolder
 from .docstrings import returns_position
 from .interface import Interface, Parameter
@@ -47,7 +48,7 @@ class _Verification:
         self.nodes = [self._without_eigenproblems(unfold(node)) for _, node in self.export.outputs]
         self.matrices = [matrix for problem in self.eigenproblems.values() for matrix in problem.matrices]
         positive = (t.Premise(t.Relation(">", each.stand_ins[0], t.ZERO)) for each in self.eigenproblems.values())
-        self.refuter = Refuter(unfold.givens().plus(*positive))
+        self.givens = unfold.givens().plus(*positive)
 
     def _without_eigenproblems(self, node: t.Node) -> t.Node:
         """The kernel cannot solve one, so free symbols stand in for its solution. `_solver` checks the real one."""
@@ -58,11 +59,19 @@ class _Verification:
         symbols = t.Symbol(f"{name} values", (), t.Shape(size, t.ONE)), t.Symbol(name, (), t.Shape(size, size))
         return self.eigenproblems.setdefault(node.arguments, _Eigenproblem(node.arguments, symbols)).stand_ins[item]
 
-    def run(self) -> None:
+    def _examples(self) -> Iterator[Example]:
+        """Generic values first. If too few of them suit the formula, values that are made to lie in its domain."""
         stand_ins = [symbol for problem in self.eigenproblems.values() for symbol in problem.stand_ins]
         nodes = [*self.nodes, *self.matrices, *stand_ins, *map(_reader, self.interface.parameters)]
+        axes = tuple(self.interface.axes)
+        domain = dict.fromkeys(premise for node in self.nodes for premise in _domain(node, axes))
+        for givens in [self.givens, *([self.givens.plus(*domain)] if domain else [])]:
+            with suppress(OverflowError):
+                yield from Refuter(givens).examples(nodes, _MOST)
+
+    def run(self) -> None:
         agreed, refusal = 0, "no values were found at which it is defined"
-        for example in self.refuter.examples(nodes, _MOST):
+        for example in self._examples():
             try:
                 agreed += self._agrees(example)
             except ValueError as error:
@@ -162,6 +171,22 @@ class _Verification:
             raise Mismatch(f"the code for {self.export.name} does not solve the eigenproblem of its formula")
 
         return checked
+
+
+def _domain(node: t.Node, indices: tuple[t.Symbol, ...]) -> Iterator[t.Premise]:
+    """What the logarithms and the roots of a formula ask of their operands."""
+    match node:
+        case t.Fold(_, index):
+            indices += (index,)
+        case t.Table(row, column):
+            indices += (row, column)
+        case t.Call("log", (base,)) | t.Pow(base):
+            power = rational(node.exponent) if isinstance(node, t.Pow) else None
+            if base.free and (power is None or power.denominator != 1):
+                every = tuple(index for index in indices if index.key in base.free)
+                yield t.Premise(t.Relation(">" if base.is_scalar else "succ", base, t.ZERO), every)
+    for child in node.children:
+        yield from _domain(child, indices)
 
 
 def _row_by_row(loop: Callable[..., Any], function: Callable[..., Any], width: int, *arguments: Any) -> Any:

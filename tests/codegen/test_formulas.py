@@ -42,6 +42,7 @@ CASES = [
     (r"\begin{cases} \ln a & a > 0 \\ 0 & \text{otherwise} \end{cases}", [], {"a": x}, np.log(np.where(x > 0, x, 1))),
     (r"f(z) = \frac{1}{1 + e^{-z}}", [], {"z": x}, special.expit(x)),
     (r"\mu_0 + \lambda \bar x", [], {"mu_0": 1, "lambda_": 2, "x_bar": 3}, 7),
+    (r"\ln(a - 100)", [], {"a": 101 + q}, np.log1p(q)),
     (r"2 \pi", [], {}, 2 * np.pi),
     # Matrices.
     (r"A + u v^T - 2 I", [SQUARE, VECTORS], {"A": A, "u": u, "v": v}, A + np.outer(u, v) - 2 * np.eye(D)),
@@ -51,6 +52,7 @@ CASES = [
     (r"\operatorname{tr}(A^{-1})", [SQUARE], {"A": A}, np.trace(linalg.inv(A))),
     (r"A^3 + A^{-2} + A^7", [SQUARE], {"A": A}, sum(np.linalg.matrix_power(A, k) for k in (3, -2, 7))),
     (r"S^{1/2} + S^{-1/2}", DEFINITE, {"S": S}, linalg.sqrtm(S) + linalg.inv(linalg.sqrtm(S))),
+    (r"A^{1/2}", [SQUARE], {"A": S}, linalg.sqrtm(S)),
     (r"\ln |S| + \|S\|_F", DEFINITE, {"S": S}, np.log(linalg.det(S)) + linalg.norm(S)),
     (r"\|u\|_1 + \|u\|_\infty + \|u\|", [VECTORS], {"u": u}, abs(u).sum() + abs(u).max() + linalg.norm(u)),
     (r"\operatorname{diag}(u) A + A \odot B", [SQUARE, VECTORS], {"A": A, "B": B, "u": u}, np.diag(u) @ A + A * B),
@@ -87,6 +89,7 @@ CASES = [
     # Sums, products and extremes.
     (r"\frac1n \sum_{i=1}^n (x_i - y_i)^2", [], {"x": x, "y": y}, np.mean((x - y) ** 2)),
     (r"\sum_{i=2}^N (x_i - x_{i-1})^2 + x_1 x_N", [], {"x": x}, (np.diff(x) ** 2).sum() + x[0] * x[-1]),
+    (r"\sum_{t=1}^{T-k} x_t x_{t+k}", [r"k \in \mathbb{N}"], {"x": x, "k": 3}, x[:-3] @ x[3:]),
     (r"\sum_{m=0}^M w_m a^m", [], {"w": u, "a": -1.5}, np.polyval(u[::-1], -1.5)),
     (r"\sum_{i=1}^n i^2", [], {"n": 10}, 385),
     (r"\sum_{i=1}^N \sum_{j=1}^i x_i y_j", [], {"x": x, "y": y}, x @ y.cumsum()),
@@ -181,3 +184,7 @@ def test_formula(latex, given, arguments, expected):
     found = function(**arguments)
     assert np.shape(found) == np.shape(expected)
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-12)
+    # The primitives' paths for large data must give the same.
+    limits = {"BLOCK_ENTRIES": 20, "LEAST_ROWS": 1, "DIRECT_ENTRIES": 0, "FEW_ENTRIES": 0, "POLISHED_ENTRIES": 0}
+    inspect.unwrap(function).__globals__.update(limits)
+    np.testing.assert_allclose(function(**arguments), expected, rtol=1e-9, atol=1e-12)

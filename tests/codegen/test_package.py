@@ -1,5 +1,6 @@
 """Writing `numeric/generated`."""
 
+import doctest
 import shutil
 import subprocess
 import sys
@@ -61,3 +62,8 @@ assert not {"sympy", "scipy", "flint", "pr_symbolic"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=COMMITTED.parent)
     assert not hasattr(numeric, "no_such_function")
+
+
+def test_the_manual_runs():
+    results = doctest.testfile(str(COMMITTED.parent / "docs" / "numpy.md"), module_relative=False, encoding="utf-8")
+    assert results.attempted and not results.failed

@@ -73,6 +73,11 @@ def test_data_that_the_result_does_not_use_is_optional():
         np.testing.assert_array_equal(function(A=np.ones((3, 3)), **keywords), np.eye(3))
 
 
+def test_an_index_that_only_a_delta_holds_is_still_an_axis():
+    function = pr.to_numpy(pr.hessian(r"\sum_k p_k \ln p_k", wrt="p_k"))
+    np.testing.assert_allclose(function(p=[0.5, 0.25]), np.diag([2, 4]))
+
+
 SQUARE = r"A \in R^{D \times D}"
 REFUSALS = [
     (*RIDGE, (X, y[:3], 1), r"y has shape \(3,\), but must have shape \(N,\), and X gives N = 4"),
@@ -114,6 +119,8 @@ def test_bad_input_is_named(latex, given, arguments, message):
     [
         (r"\int_0^1 e^{-a x^2} dx", [], "Integral"),
         (r"\mathbb{E}[x]", [r"x \sim \mathcal{N}(0, 1)"], "Expectation"),
+        (r"\sum_{k=0}^\infty 2^{-k}", [], "no last term"),
+        ("10^{400} a", [], "could not be verified"),
         ("a < b", [], "statement"),
         (r"\frac{1}{a - a}", [], "could not be verified"),
     ],

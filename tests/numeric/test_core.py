@@ -142,3 +142,19 @@ def test_logistic_fit(rows, columns, sigma_0):
     y[::7] = 1 - y[::7]
     model = LogisticRegression(C=sigma_0**2, fit_intercept=False, solver="newton-cholesky", tol=1e-12).fit(X, y)
     close(numeric.logistic_fit(X, y, sigma_0), model.coef_[0], 1e-8)
+
+
+@pytest.mark.parametrize(("rows", "columns", "count"), [(3000, 1, 70), (900, 40, 40), (700, 130, 2), (3, 50, 400)])
+@pytest.mark.parametrize("order", "CF")
+def test_shapes_that_take_other_paths(rows, columns, count, order):
+    rng = np.random.default_rng(rows)
+    X, means = (np.asarray(rng.integers(-9, 9, (size, columns)), float, order) for size in (rows, count))
+    squares, priors = ((X[:, None] - means) ** 2).sum(axis=2), np.full(count, 1 / count)
+    np.testing.assert_array_equal(numeric.med_predict(X, means), squares.argmin(axis=1))
+    joint = np.log(priors) - squares / 8 - columns / 2 * np.log(8 * np.pi)
+    close(numeric.map_discriminant(X, means, [4 * np.eye(columns)] * count, priors), joint)
+    close(numeric.naive_bayes_log_joint(X, means, np.full(means.shape, 4), priors), joint)
+    np.testing.assert_allclose(numeric.kernel_density(X, means, 2), np.exp(joint).sum(axis=1), 1e-10, 1e-300)
+    close(numeric.mle_covariance(X), np.atleast_2d(np.cov(X.T, bias=True)))
+    labels = np.arange(rows) % count
+    close(numeric.class_means(X, labels), [X[labels == k].mean(axis=0) for k in np.unique(labels)])

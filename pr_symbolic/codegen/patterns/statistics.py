@@ -200,7 +200,7 @@ def _regression(product: Product, inverse: Value, free: Axis, joint: Axis, plann
 
 
 def gram_form(product: Product, planner: Planner) -> Product | None:
-    """uᵀ(c XᵀX + λI)⁻¹v = (Pᵀu)ᵀ(Qᵀv)/c, for factors of the inverse that are found from X itself."""
+    """uᵀ(c XᵀX + λI)⁻¹u = (Pᵀu)ᵀ(Qᵀu)/c, for factors of the inverse that are found from X itself."""
     for inverse in product.factors:
         if inverse.op != "inverse_of" or inverse.batch or not set(inverse.made) <= set(product.summed):
             continue
@@ -209,6 +209,8 @@ def gram_form(product: Product, planner: Planner) -> Product | None:
         group = [factor for factor in gram.factors if factor.axes]
         twins = _twins(group, gram.summed, planner) if len(gram.summed) == 1 and len(group) == 2 else None
         if twins is None or twins[0].op == "-" or len(inverse.axes) != 2 or set(sides[0]) & set(sides[1]):
+            continue
+        if [len(side) for side in sides] != [1, 1] or not _twins([*sides[0], *sides[1]], _shared(*sides), planner):
             continue
         scale = [ir.reciprocal(factor) for factor in without(gram.factors, *group)]
         design, joint, halves = (twins[0], (*gram.summed, twins[2])), replace(inverse.made[0]), []
@@ -219,6 +221,10 @@ def gram_form(product: Product, planner: Planner) -> Product | None:
         rest = product.replacing([inverse, *sides[0], *sides[1]], inverse.made, *halves, *scale)
         return Product(rest.factors, (*rest.summed, joint))
     return None
+
+
+def _shared(left: list[Value], right: list[Value]) -> tuple[Axis, ...]:
+    return tuple(axis for axis in left[0].axes if axis in right[0].axes)
 
 
 def _ridge(matrix: Value, planner: Planner) -> tuple[Product, Value | None]:
