@@ -164,3 +164,15 @@ def test_sums_swap_only_where_the_ranges_are_independent(d):
 def test_a_move_that_cannot_be_made_says_why(d, move, arguments, formula, message):
     with pytest.raises(Unsupported, match=message):
         getattr(d.start(formula), move)(*arguments)
+
+
+def test_a_pattern_whose_divisor_holds_its_numerator_is_replaced_once(d):
+    share = d.assume(r"\frac{e^a}{1 + e^a} = p", "Given.")
+    assert to_latex(d.start(r"\frac{e^a}{(1 + e^a)^2}").substitute(share).right) == r"\frac{p}{1 + e^a}"
+    assert d.verdict == "proved"
+
+
+def test_a_lone_sum_is_recognised_as_a_multiple_of_its_mean(d):
+    d.given(r"N_j := \sum_{i \in C_j} 1", r"m_j := \frac{1}{N_j} \sum_{i \in C_j} z_i")
+    assert to_latex(d.start(r"\sum_{i \in C_j} z_i").recognise("m_j").right) == "N_j m_j"
+    assert d.verdict == "proved"

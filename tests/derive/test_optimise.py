@@ -32,6 +32,7 @@ def remarks(derivation):
     [
         (r"\|y - Xw\|^2", "w", FIT[:2], [], "The minimum", ["w = (X^T X)^{-1} X^T y"], [r"\det(X^T X) \ne 0"]),
         (r"J(w) := \|y - Xw\|", "w", FIT, [], "The minimum", ["w = (X^T X)^{-1} X^T y"], [r"\det(X^T X) \ne 0"]),
+        (r"E(w) = \|w - a\|^2", "w", [r"w, a \in R^D"], [], "The minimum", ["w = a"], []),
         ("a x^2 + b x", "x", [], [], "The minimum", [r"x = -\frac{b}{2 a}"], ["a > 0"]),
         ("(x - 1)^2 + (y - x)^2", "y, x", [], [], "The minimum", ["y = 1", "x = 1"], []),
         ("x + 1/x", "x", ["x > 0"], [], "The minimum", ["x = 1"], []),
@@ -95,6 +96,11 @@ def test_a_point_that_is_not_shown_to_be_an_optimum_says_so():
     d = pr.minimize("x^T A x", wrt="x", given=[*FORM, "A = A^T"], subject_to="b^T x = 1")
     assert d.results[0].label.startswith("Only stationary")
     assert d.exports[0].name == "stationary_point"
+
+
+def test_an_eigenvector_is_not_offered_where_the_range_may_exclude_it():
+    d = pr.maximize("x^T A x", wrt="x", given=[*FORM, "x > 0"], subject_to="x^T x = 1")
+    assert d.results[0].label.startswith("No closed form")
 
 
 def test_no_closed_form_gives_the_equation_and_the_gradient():

@@ -84,6 +84,9 @@ class Curvature:
         for last in dict.fromkeys([*spreads, *separable]):
             rest = [each for each in block if each != last]
             first = self._global(rest) if rest else Finding(Kind.GLOBAL)
+            if first is not None and rest:
+                best, free = listed(each.node for each in rest), maths(last.node)
+                self.d.note(f"The best value of {best} is the same for every {free}, so it remains to vary {free}.")
             if first is not None and (second := self._alone(last, after_others=bool(rest))) is not None:
                 return Finding(Kind.GLOBAL, first.conditions + second.conditions)
             del self.d.items[mark:]

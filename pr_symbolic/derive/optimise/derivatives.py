@@ -46,7 +46,11 @@ def objective_line(problem: Problem, reason: str) -> Line:
     d, node = problem.notebook, problem.objective
     if problem.name is None and isinstance(node, t.Symbol | t.Apply) and d.facts.meaning(node) is not None:
         return d.definition(node)
-    name = problem.name if problem.name and problem.name.key not in d.givens.definitions else None
+    name = (
+        problem.name
+        if problem.name and problem.name.key not in d.facts.reach([*node.free, *d.givens.definitions])
+        else None
+    )
     return problem.define(name or problem.letter("f", "J", "F", "E"), node, reason, problem.unknowns)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from ... import tree as t
 from ...tree import build
+from ..conditions import distinct
 from ..line import Line
 from ..rules.degrees import degree
 from ..rules.logarithms import expand_logs
@@ -140,7 +141,8 @@ def is_smooth(problem: Problem, conditions: Iterable[t.Node]) -> bool:
     """Whether the objective has no jump, and these conditions on it and its gradient leave a convex set."""
     parts = problem.written_out(problem.objective).walk()
     steps = (p for p in parts if isinstance(p, t.Indicator | t.Cases) or (isinstance(p, t.Call) and p.name == "sign"))
-    return not any(map(problem.moves, steps)) and all(_is_convex(problem, c) for c in conditions if problem.moves(c))
+    asked = filter(problem.moves, distinct(conditions, problem.facts))
+    return not any(map(problem.moves, steps)) and all(_is_convex(problem, each) for each in asked)
 
 
 def _is_convex(problem: Problem, statement: t.Node) -> bool:

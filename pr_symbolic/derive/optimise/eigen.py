@@ -43,7 +43,10 @@ def fix_scale(problem: Problem, function: Line, sign: int) -> Line | None:
         return None
     problem.constraints.append(t.Premise(unit := t.Relation("=", base, t.ONE)))
     d.note(f"The length of {maths(unknown)} cancels, so we may fix {maths(unit)}. Any positive multiple is as good.")
-    numerator, why = replace(ratio, scalars=tuple(p for p in ratio.scalars if p not in below)), "Then it is this."
+    numerator, why = (
+        replace(ratio, scalars=tuple(p for p in ratio.scalars if p not in below)),
+        "That leaves the numerator.",
+    )
     match numerator:
         case Term(size, ((linear, 2),)) if size * sign < 0 and is_affine(problem, linear):
             numerator, why = Term(Fraction(-sign)) * Term.of(linear), "Its sign is free too, so we may drop the square."
@@ -76,6 +79,8 @@ def factorised(problem: Problem, function: Line, sign: int) -> bool:
     unknown, facts = problem.unknowns[0].node, problem.facts
     if problem.unknowns[1:] or len(problem.constraints) != 1 or unknown.is_scalar or not isinstance(unknown, t.Symbol):
         return False
+    if any(problem.moves(each.statement) for each in problem.notebook.givens.premises):
+        return False  # The factorisation need not lie in the range that was given.
     constraint = problem.constraints[0].statement
     if not isinstance(constraint, t.Relation) or constraint.operator != "=" or unknown.indices:
         return False

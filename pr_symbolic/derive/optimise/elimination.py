@@ -17,7 +17,7 @@ from ..wording import listed
 from .problem import Problem, Unknown
 
 _MOST_SOLVES = 40
-_STAGES = {"expand": 0, "cancel": 0, "multiply": 0, "separate": 1, "factor_out": 1}
+_STAGES = {"expand": 0, "cancel": 0, "clear": 0, "multiply": 0, "separate": 1, "factor_out": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +145,7 @@ def _condensed(start: t.Node, moves: Iterable[Move]) -> Iterator[Move]:
             continue
         start, earlier = move.statement, stages[-1] if stages else []
         before, now = (_STAGES.get(each.rule) for each in ((earlier or [move])[-1], move))
-        slight = all(each.rule != "multiply" for each in earlier)
+        slight = all(each.rule not in ("clear", "multiply") for each in earlier)
         if earlier and before is not None and now is not None and (before == now or (before < now and slight)):
             earlier.append(move)
         else:
@@ -154,6 +154,8 @@ def _condensed(start: t.Node, moves: Iterable[Move]) -> Iterator[Move]:
         told = [each for each in stage if each.rule not in ("expand", "factor_out")] or stage
         clauses = [each.reason[0].lower() + each.reason[1:-1] for each in told]
         reason = listed(["multiply out"] * (stage[0].rule == "expand" and told is not stage) + clauses)
+        if told[1:] and told[-1].rule == "clear":
+            reason = "clear the fractions, and cancel"
         provided = tuple(condition for each in stage for condition in each.provided)
         yield Move(stage[-1].statement, told[-1].rule, f"{reason[0].upper()}{reason[1:]}.", provided)
 

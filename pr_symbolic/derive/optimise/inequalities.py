@@ -11,8 +11,8 @@ from ... import tree as t
 from ...tree import build
 from ..conditions import distinct
 from ..line import Line
-from ..rules.expand import inner
-from ..rules.simplify import simplify
+from ..rules.expand import expand, inner
+from ..rules.simplify import length, simplify
 from ..rules.squares import expose, quadratic
 from ..rules.sums import multiply_sums
 from ..rules.terms import positive_first, terms_in, total
@@ -113,6 +113,9 @@ class Inequalities:
     def _case(self, tight: dict[Constraint, bool]) -> Iterator[Case]:
         d, problem = self.d, self.problem
         equations, asked = list(self.equations), list(self.domain)
+        for place, unknown in enumerate(problem.unknowns):
+            if unknown in self.solved:
+                equations[place] = as_equation(problem, self.solved[unknown], equations[place].indices, unknown)
         for each in self.constraints:
             line, price = self.feasible[each], each.multiplier.node
             if each in tight:
@@ -150,7 +153,8 @@ class Inequalities:
             form = quadratic(value, facts, unknown.node)
             linear = build.mul(form.slope, line.right) if line.right.is_scalar else inner(form.slope, line.right, facts)
             value = build.add(form.constant, build.mul(t.Div(t.ONE, t.TWO), linear))
-        value = total(positive_first(terms_in(multiply_sums(collect(value, facts), facts))))
+        forms = (collect(each, facts) for each in (value, expand(value, facts)))
+        value = total(positive_first(terms_in(multiply_sums(min(forms, key=length), facts))))
         if not d.judge(claim := t.Relation("=", function.left, value), used).verdict.passed:
             return
         d.heading("The dual")

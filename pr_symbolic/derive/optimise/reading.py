@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,9 @@ from ..wording import maths
 from .problem import Problem, Unknown
 from .shorthand import in_full
 
+_ENERGY = re.compile(r"\s*E(?:_\w|_\{[^=()]*\})?\s*(?:\\left)?\([^=]*\)\s*:?=")
+"""Before an objective, `E(w) =` names an error, and is no expectation."""
+
 
 def read_problem(objective: str, wrt: list[str], given: list[str], subject_to: list[str]) -> Problem:
     if not wrt:
@@ -31,9 +35,12 @@ class _Reading:
     def __init__(self, objective: str, wrt: list[str], given: list[str], subject_to: list[str]) -> None:
         self.texts, self.remarks = (objective, wrt, given, subject_to), list[str]()
         d = self.notebook = Derivation()
+        if energy := _ENERGY.match(objective):
+            objective = objective[energy.end() :]
         d.reader.survey(*given, objective, *subject_to)
         d.given(*given)
         self.name, self.objective = _named(d.read(objective))
+        self.name = t.Symbol("E") if energy else self.name
         stated = [each for text in subject_to for each in d.reader.copy().given(text)]
         d.given(*(each for each in stated if not isinstance(each, t.Premise)))
         self.constraints = [

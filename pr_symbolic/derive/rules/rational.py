@@ -69,12 +69,13 @@ class _Fractions:
         number = _fraction(above / below)
         factors = [*upper, *((factor, -times) for factor, times in lower)]
         written = [bracket for bracket, _ in self.brackets]
-        # A difference keeps the order in which it was written, and otherwise takes in a minus sign.
+        # A difference keeps the order in which it was written, and otherwise takes in a minus sign. 1 - p stays.
         for place, (factor, times) in enumerate(factors):
             if -factor in written and factor not in written:
                 factors[place], number = (-factor, times), number * (-1) ** abs(times)
         for place, (factor, times) in sorted(enumerate(factors), key=lambda pair: pair[1][0] in written):
-            if number < 0 and times % 2 and any(each < 0 for each in factor.coeffs()):
+            is_complement = times < 0 and factor in written and factor(*[0] * self.ring.nvars()) > 0
+            if number < 0 and times % 2 and not is_complement and any(each < 0 for each in factor.coeffs()):
                 factors[place], number = (-factor, times), -number
         powers = (Term.of(self._written(factor)) ** int(times) for factor, times in factors)
         return reduced(product(powers, Term(number)), self.facts)

@@ -58,7 +58,10 @@ class _Marking:
     def __init__(self, facts: Facts, old: n.Node, mark: n.Symbol) -> None:
         self.facts, self.old, self.mark = facts, old, mark
         self.slots = [index for index in mark.indices if isinstance(index, n.Symbol)]
-        self.needed = old.free.keys() - {slot.key for slot in self.slots}
+        # A divisor of `old` need not be written: Σxᵢ is N times the mean.
+        term = Term.of(old) if not isinstance(old, n.Symbol | n.Statement) else Term()
+        above = Term(scalars=tuple(power for power in term.scalars if power[1] > 0), chain=term.chain).node
+        self.needed = (above if above.free else old).free.keys() - {slot.key for slot in self.slots}
 
     def __call__(self, node: n.Node) -> n.Node:
         if not self.needed <= node.free.keys() or (isinstance(node, n.Derivative) and not self._is_old(node)):
@@ -67,9 +70,9 @@ class _Marking:
             if same(node, old, self.facts):
                 return mark
         for binder, _ in binders(node):
-            if (bound := getattr(node, binder)).key in self.needed:
+            if (bound := getattr(node, binder)).key in self.old.free and bound not in self.slots:
                 node = rebind(node, binder, fresh(bound, all_keys(node, self.old)))
-        if isinstance(node, n.Add | n.Mul | n.Div | n.Pow) and not isinstance(self.old, n.Symbol):
+        if isinstance(node, n.Add | n.Mul | n.Div | n.Pow | n.Fold) and not isinstance(self.old, n.Symbol):
             for old, mark in self._instances(node):
                 ways = [(terms_in(old), Term.of(mark))]
                 if not old.is_scalar:
@@ -94,6 +97,10 @@ class _Marking:
             return None
         for first, term in enumerate(terms):
             for before, after in quotients(term, pattern[0], self.facts, turn=False):
+                # A divisor that was not written comes in as a factor. If it holds the pattern, there would be no end.
+                brought = (base for base, _ in before.scalars if base not in dict(term.scalars))
+                if any(part in base.walk() for base in brought for part, times in pattern[0].scalars if times > 0):
+                    continue
                 places = [first]
                 for part in pattern[1:]:
                     wanted = self._identify(before * part * after)

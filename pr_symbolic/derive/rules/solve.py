@@ -16,13 +16,14 @@ from .matching import inverted, likeness, same, signature
 from .powers import E, as_exponential, merge_powers, raised, root, split_powers
 from .rational import lowest_terms
 from .sides import cancel, lost_conditions, multiply, separate
-from .simplify import simplify
+from .simplify import length, simplify
 from .squares import expose
 from .terms import UNIT, Power, Term, positive_first, terms_in, total
 from .tidy import as_power, collect, tidy
 
 _ENDS: tuple[tuple[Literal["left", "right"], int], ...] = (("left", 0), ("right", -1))
 _DEEPEST = 3
+_LONGEST_IN_A_SENTENCE = 16
 
 
 class Move(NamedTuple):
@@ -98,7 +99,7 @@ class _Solver:
             if (denominator := self._denominator(equation)) == n.ONE:
                 break
             equation = multiply(equation, facts, denominator)
-            yield Move(equation, "multiply", f"Multiply both sides by {maths(merge_powers(denominator, facts))}.")
+            yield Move(equation, "clear", f"Multiply both sides by {maths(merge_powers(denominator, facts))}.")
             equation = equation.map(self._opened)
             yield Move(equation, "expand", "Multiply out the brackets.")
         for side, end in _ENDS:
@@ -214,11 +215,18 @@ def _mostly_positive(equation: n.Relation) -> n.Relation:
     return equation.map(lambda side: total(positive_first([-term for term in terms_in(side)])))
 
 
+def _named(node: n.Node, words: str) -> str:
+    """What is too long for a sentence is described instead."""
+    return maths(node) if length(node) <= _LONGEST_IN_A_SENTENCE else words
+
+
 def _undo(equation: n.Relation, facts: Facts, unknown: n.Node, before: Term, after: Term) -> Move:
     """From `before unknown after = right` to the unknown alone."""
     value, actions = factored(terms_in(equation.right), facts), []
-    if before.scale != Term():
-        actions.append(f"divide by {maths(before.scale.node)}")
+    if isinstance(scale := before.scale.node, n.Div) and scale.numerator == n.ONE:
+        actions.append(f"multiply by {maths(scale.denominator)}")
+    elif scale != n.ONE:
+        actions.append(f"divide by {_named(scale, 'the factor in front')}")
     for chain, side in ((before.chain, "left"), (after.chain, "right")):
         if not chain:
             continue
@@ -226,7 +234,7 @@ def _undo(equation: n.Relation, facts: Facts, unknown: n.Node, before: Term, aft
             raise Unsupported(f"{maths(build.mul(*chain))} is not square, so it has no inverse")
         inverse = Term.of(inverted(chain))
         value = inverse * value if side == "left" else value * inverse
-        actions.append(f"multiply on the {side} by {maths(inverse.node)}")
+        actions.append(f"multiply on the {side} by {_named(inverse.node, 'the inverse of the matrix')}")
     solution = tidy((before.scale**-1 * value).node, facts) if actions else equation.right
     reason = " and ".join(actions) or "solve"
     undone = [before.scale.node, *(build.mul(*chain) for chain in (before.chain, after.chain) if chain)]
