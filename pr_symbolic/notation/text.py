@@ -19,6 +19,7 @@ _ABOVE = dict(
 )
 # Terminal fonts seldom have the other double-struck and script letters.
 _LETTERS = {r"\mathbb": {"R": "ℝ", "N": "ℕ", "Z": "ℤ", "Q": "ℚ", "C": "ℂ"}, r"\mathcal": {"L": "ℒ"}}
+_RANGED = ("min", "max", "argmin", "argmax", "lim")
 _RADICALS = {"2": "√", "3": "∛", "4": "∜"}
 
 
@@ -44,6 +45,8 @@ def write_text(box: b.Box) -> str:
             return opening.text + write_text(inner) + closing.text
         case b.Row() | b.Ratio():
             return "".join(map(write_text, _on_one_line(box)))
+        case b.Script(b.Glyph(text=name), b.Row() as below, None, 0) if name in _RANGED:
+            return f"{name}[{write_text(below)}]"
         case b.Script(base, below, above, primes):
             return write_text(base) + _script("_", _BELOW, below) + "′" * primes + _script("^", _ABOVE, above)
         case b.Root(inner, degree):

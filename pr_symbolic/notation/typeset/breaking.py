@@ -19,6 +19,7 @@ _BEFORE = {Level.OR: -6, Level.LIST: -4, Level.RELATION: 0, Level.SUM: 6, Level.
 _IN_BRACKETS = 40
 _BEFORE_LONG = -30  # A long bracket is best begun on a line of its own.
 _AFTER_PREFIX = 60
+_IN_LIST = 30  # A list breaks between its statements before it breaks inside one.
 _UNEVEN = 12
 _OVERFLOW = 10_000
 _DEEPER = {"(": 1, "[": 1, ")": -1, "]": -1}
@@ -100,11 +101,13 @@ class _Breaker:
 
     def pieces(self, box: b.Box, depth: int) -> Iterator[_Piece]:
         items = b.items_of(box)
+        listed = b.AND in items
         for at, item in enumerate(items):
             width = self._measure(item)
             if isinstance(item, b.Sign):
                 after_prefix = item.level == Level.PRODUCT and at and _is_prefix(items[at - 1])
                 cost = _BEFORE[item.level] + _IN_BRACKETS * depth + (_AFTER_PREFIX if after_prefix else 0)
+                cost += _IN_LIST if listed and item.level > Level.LIST else 0
                 following = items[at + 1 : at + 2]
                 before_long = item.level == Level.SUM and sum(map(self._measure, following)) > self.room / 2
                 yield _Piece(width, cost + (_BEFORE_LONG if before_long else 0) if at else None)

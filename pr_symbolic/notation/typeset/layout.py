@@ -112,7 +112,7 @@ class Layout:
             case n.Apply(function, arguments):
                 return self.applied(self(function), arguments)
             case n.Opaque(template, arguments):
-                return markup(template, [self(argument) for argument in arguments])
+                return _with_fences(markup(template, [self(argument) for argument in arguments]))
             case n.Fold() | n.Limit() | n.Integral() | n.Derivative() | n.At():
                 return self._calculus(node)
             case n.Expectation(body):
@@ -140,7 +140,7 @@ class Layout:
         boxes.append(self(last, Level.PREFIX, followed=followed or paired))
         parts = [boxes[0]]
         for (left, right), box in zip(pairwise(factors), boxes[1:], strict=True):
-            parts += [b.DOT if self._looks_applied(left, right, box) else _between(left, b.first(box)), box]
+            parts += [b.DOT if self._looks_applied(left, right, box) else _between(left, right, b.first(box)), box]
         return row(*parts)
 
     def _looks_applied(self, left: n.Node, right: n.Node, box: Box) -> bool:
@@ -195,6 +195,8 @@ class Layout:
                 return row(b.Marked(r"\mathcal", plain("N")), fenced(inner))
             case "logbase":
                 return self._function(b.Script(operator_name("log"), self.script(arguments[1])), head, followed)
+            case "var" if not _is_scalar(head):
+                name = "cov"
         function = _FUNCTION_LETTERS.get(name) or operator_name(_FUNCTION_NAMES.get(name, name))
         if name in _BRACKETS_OPTIONAL:
             return self._function(function, head, followed)
@@ -206,7 +208,10 @@ class Layout:
         short = level(argument) == Level.ATOM or (isinstance(box, b.Ratio) and isinstance(argument, n.Div))
         if isinstance(argument, n.Pow) and isinstance(argument.base, n.Symbol):
             short = True
-        return row(name, b.SPACE, box) if short and not followed else row(name, fenced(box))
+        if not short or followed:
+            return row(name, fenced(box))
+        # As text, a fraction gets brackets.
+        return row(name, b.TIGHT if isinstance(box, b.Ratio) else b.SPACE, box)
 
     def _calculus(self, node: n.Fold | n.Limit | n.Integral | n.Derivative | n.At) -> Box:
         if isinstance(node, n.Derivative | n.At) and (form := primed(node)):
@@ -312,13 +317,35 @@ class Layout:
         raise TypeError(f"no layout for {type(node).__name__}")
 
 
-def _between(left: n.Node, right: Box) -> b.Sign:
-    """Digits must not run together, nor a number and a fraction look like a mixed number."""
-    if isinstance(right, b.Glyph) and right.text[:1].isdigit():
+def _with_fences(box: Box) -> Box:
+    """Markup leaves brackets as single glyphs, so the bar in `p(x | y)` would pass for the formula's own sign."""
+    opened: list[list[Box]] = [[]]
+    for item in b.items_of(box):
+        if item == plain("("):
+            opened.append([])
+        elif item == plain(")") and len(opened) > 1:
+            inner = opened.pop()
+            opened[-1].append(fenced(row(*inner)))
+        else:
+            opened[-1].append(item)
+    return joined(plain("("), (row(*items) for items in opened))
+
+
+def _between(left: n.Node, right: n.Node, head: Box) -> b.Sign:
+    """Digits and words must not run together, nor a number and a fraction look like a mixed number."""
+    if isinstance(head, b.Glyph) and head.text[:1].isdigit():
         return b.DOT
+    if _is_named(right) and (isinstance(left, n.Number) or level(left) <= Level.SUM):
+        return b.THIN
     if isinstance(left, n.Number):
-        return b.DOT if isinstance(right, b.Ratio) else b.SPACE if _is_word(right) else b.TIGHT
-    return b.SPACE
+        return b.DOT if isinstance(head, b.Ratio) else b.SPACE if _is_word(head) else b.TIGHT
+    return b.DOT if _is_named(left) or _is_named(right) else b.SPACE
+
+
+def _is_named(node: n.Node) -> bool:
+    """A symbol whose name is a word, or a power of one."""
+    base = node.base if isinstance(node, n.Pow) else node
+    return isinstance(base, n.Symbol) and len(word := base.name.partition("_")[0]) > 1 and word.isalpha()
 
 
 def _chain(parts: tuple[n.Node, ...]) -> list[n.Relation]:

@@ -15,6 +15,7 @@ _LAWS: dict[str, tuple[Box, ...]] = {
     **{name: (operator_name(name.title()),) for name in ("bernoulli", "binomial", "poisson", "exponential", "uniform")},
 }
 _FOR_ALL = b.Sign(r" \quad \text{for all } ", "  for all ", Level.LIST)
+_CLASSES = ("C", r"\omega")
 _DEFINITENESS = {"succ": " is positive definite", "succeq": " is positive semidefinite"}
 
 
@@ -52,7 +53,7 @@ def _declaration(item: Declaration) -> Box:
             return row(layout(symbol), words(" is a class"))
         ends = [layout(symbol.replace(indices=(end,))) for end in (n.ONE, item.upper)]
         members = ends if item.upper == n.TWO else [ends[0], dots, ends[1]]
-        return row(joined(b.COMMA, members), words(" are the classes"))
+        return row(joined(b.COMMA, members), words(" are the classes" if symbol.name in _CLASSES else " are sets"))
     if item.domain == "index" and item.upper is not None:
         domain: Box = fenced(joined(b.COMMA, [plain("1"), dots, layout(item.upper)]), "{}")
     else:

@@ -1,19 +1,20 @@
 """Puts a symbol's name, font and indices together."""
 
+import re
 from collections.abc import Sequence
 
 from ...tree import Symbol
 from . import glyphs
-from .boxes import Box, Glyph, Marked, Row, Script, fenced, joined, plain, row
+from .boxes import Box, Glyph, Marked, Script, fenced, joined, plain, row
 from .markup import name_box
 
 _COMMA = plain(",")
+# Words are upright. In a subscript, two letters or a run such as ijk are separate labels.
+_WORDS = re.compile(r"^[^\W\d_]{2,}(?=$|_)|(?<=_\{)(?![i-n]+\})[A-Za-z]{3,}(?=\})")
 
 
 def symbol_box(symbol: Symbol, indices: Sequence[Box]) -> Box:
-    name = name_box(symbol.name)
-    if isinstance(name, Row) and symbol.name.isalpha():
-        name = Marked(r"\mathrm", name)
+    name = name_box(_WORDS.sub(r"\\mathrm{\g<0>}", symbol.name))
     if (font := glyphs.SYNONYMS.get(symbol.style, symbol.style)) in glyphs.MARKS:
         name = _in_font(name, font)
     if not indices:
