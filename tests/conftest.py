@@ -1,9 +1,18 @@
-"""Programs that some tests need. A user without them skips those tests; CI never does."""
+"""Derivations that tests share, and programs that some need. A user without those skips the tests; CI never does."""
 
 import os
 import shutil
+from functools import cache
 
 import pytest
+
+from pr_symbolic.derive import catalogue
+
+
+@pytest.fixture(scope="session")
+def derive():
+    """Derives each topic once for all the tests."""
+    return cache(catalogue.derive)
 
 
 def _program(*names):

@@ -17,7 +17,7 @@ from ..notation.latex import write_latex
 from ..notation.typeset import boxes as b
 from ..notation.typeset.breaking import break_lines
 from ..notation.typeset.width import ems
-from . import figures
+from . import figures, listings
 from . import outline as o
 from .display import Display
 from .mathml import printed_mathml
@@ -25,7 +25,7 @@ from .mathml import printed_mathml
 if TYPE_CHECKING:
     from ..derive.derivation import Derivation
 
-_WIDE, _NARROW = 34, 18
+_WIDE, _NARROW = 34, 17
 """The ems that a formula may take on a desk and on a phone. MathML does not break lines by itself."""
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -76,8 +76,8 @@ def _section(section: o.Section, in_handbook: bool) -> Iterator[str]:
         image = f'<img src="{source}" alt="{escape(o.as_text(caption))}">'
         yield f"<figure>{image}<figcaption>{_prose(caption)}</figcaption></figure>"
     if in_handbook:
-        for export, source in zip(section.exports, section.sources(), strict=True):
-            code = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+        for export in section.exports:
+            code = highlight(listings.source(export), PythonLexer(), HtmlFormatter(nowrap=True))
             yield f"<details open><summary>Generated code: {escape(export.name)}</summary><pre>{code}</pre></details>"
     yield "</section>"
 
@@ -104,8 +104,8 @@ def _block(block: o.Block, level: int) -> str:
         case o.Mistake(text, display, evidence):
             warning = f"<p><strong>Common mistake.</strong> {_prose(text)}</p>"
             return f"<aside>{warning}{_formula(display)}{_paragraph(evidence)}</aside>"
-    parts = (_formula(part) if isinstance(part, Display) else _paragraph(part) for part in block.parts)
-    return f'<div class="result">{"".join(parts)}</div>'
+    outcomes = ("".join(map(_formula, displays)) + _paragraph(provided) for displays, provided in block.outcomes)
+    return f'<div class="result">{_paragraph(block.label)}{"<hr>".join(outcomes)}</div>'
 
 
 def _formula(display: Display | None) -> str:

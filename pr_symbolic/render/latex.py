@@ -15,6 +15,7 @@ from ..notation.typeset import boxes as b
 from ..notation.typeset import glyphs
 from ..notation.typeset.breaking import break_lines
 from ..notation.typeset.width import ems
+from . import listings
 from . import outline as o
 from .display import Display
 
@@ -27,7 +28,7 @@ _WIDTH = 33
 """The ems that `preamble.tex` leaves for a formula, between its indent and its number."""
 
 _COLOURS = {Verdict.PROVED: "good", Verdict.WRONG: "bad", Verdict.TESTED: "doubt", Verdict.UNDECIDED: "doubt"}
-_CODE_COLUMNS = 120
+_CODE_COLUMNS = 95
 _PUNCTUATION = {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "“": "``", "”": "''"}
 _LATEX_KNOWS = "‘’“”–—…§°×ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŁłŒœČčŠšŽžŐő"
 _MORE_MATHS = {"−": "-", "√": r"\surd", "∛": r"{}^3\surd", "ℒ": r"\mathcal{L}"}
@@ -58,7 +59,8 @@ def _front(book: o.Outline) -> Iterator[str]:
     yield "Each step was checked by pr-symbolic, and has its verdict in the margin."
     rows = (rf"\textsf{{\textcolor{{{_colour(v)}}}{{{v}}}}} & {meaning} \\" for v, meaning in book.verdicts.items())
     yield "\n".join([r"\medskip\begin{tabular}{ll}", *rows, r"\end{tabular}"])
-    yield r"{\parskip=0pt\tableofcontents}\clearpage\pagenumbering{arabic}"
+    yield r"\medskip Under each derivation is the code generated from it, without its checks of the input."
+    yield r"{\parskip=0pt\tableofcontents}\clearpage\pagenumbering{arabic}\pagestyle{running}"
 
 
 def _section(section: o.Section, in_handbook: bool, save_figure: Callable[[Figure], str] | None) -> Iterator[str]:
@@ -73,7 +75,7 @@ def _section(section: o.Section, in_handbook: bool, save_figure: Callable[[Figur
     if save_figure:
         yield from (rf"\plot{{{save_figure(figure)}}}{{{_prose(caption)}}}" for figure, caption in section.figures)
     if in_handbook:
-        yield from map(_listing, section.sources())
+        yield from (_listing(listings.abridged(listings.source(export))) for export in section.exports)
 
 
 def _block(block: o.Block) -> str:
@@ -90,8 +92,13 @@ def _block(block: o.Block) -> str:
             )
         case o.Mistake(text, display, evidence):
             return f"\\mistake{{{_prose(text)}{_unnumbered(display)}\n{_prose(evidence)}}}"
-    parts = (rf"\outcome{{{_lines(part)}}}" if isinstance(part, Display) else _prose(part) for part in block.parts)
-    return "\\result{" + "\\par\n  ".join(parts) + "}"
+    outcomes = "\\parting\n  ".join(map(_outcome, block.outcomes))
+    return "\\result{" + "\\par\n  ".join(filter(None, [_prose(block.label), outcomes])) + "}"
+
+
+def _outcome(outcome: o.Outcome) -> str:
+    formulas = (rf"\outcome{{{_lines(display)}}}" for display in outcome.displays)
+    return "\\par\n  ".join(filter(None, [*formulas, _prose(outcome.provided)]))
 
 
 def _unnumbered(display: Display | None) -> str:
@@ -106,7 +113,11 @@ def _lines(display: Display) -> str:
 
 
 def _prose(prose: o.Prose) -> str:
-    return o.spell(prose, words=_escape, maths=_inline, link=lambda link: rf"\hyperref[{link.anchor}]{{{link.words}}}")
+    return o.spell(prose, words=_escape, maths=_inline, link=_link)
+
+
+def _link(link: o.Link) -> str:
+    return rf"\hyperref[{link.anchor}]{{{link.words.replace(' ', '~')}}}"
 
 
 def _inline(box: b.Box) -> str:
@@ -123,21 +134,20 @@ def _colour(verdict: Verdict) -> str:
     return _COLOURS.get(verdict, "muted")
 
 
-def _formatter(size: float = 8) -> LatexFormatter[str]:
+def _formatter() -> LatexFormatter[str]:
     from pygments.formatters.latex import LatexFormatter
 
-    font = rf"fontsize=\fontsize{{{size:.1f}}}{{{1.2 * size:.1f}}}\selectfont"
-    return LatexFormatter(style="friendly", verboptions=rf"{font},frame=leftline,rulecolor=\color{{muted}}")
+    font = r"fontsize=\fontsize{8}{10}\selectfont"
+    return LatexFormatter(style="friendly", verboptions=rf"{font},samepage,frame=leftline,rulecolor=\color{{muted}}")
 
 
 def _listing(source: str) -> str:
-    """Code is set as large as its longest line allows."""
     from pygments import highlight
     from pygments.lexers.python import PythonLexer
 
-    lines = [part for line in source.split("\n") for part in textwrap.wrap(line, _CODE_COLUMNS) or [""]]
-    size = min(8.5, 765 / max(map(len, lines)))
-    return highlight("\n".join(lines), PythonLexer(), _formatter(size)).strip()
+    wrapper = textwrap.TextWrapper(_CODE_COLUMNS, subsequent_indent=" " * 8, break_on_hyphens=False)
+    lines = [part for line in source.split("\n") for part in wrapper.wrap(line) or [""]]
+    return highlight("\n".join(lines), PythonLexer(), _formatter()).strip()
 
 
 def _characters(body: str) -> Iterator[str]:

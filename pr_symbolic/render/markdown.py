@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..notation.latex import write_latex
 from ..notation.typeset import boxes as b
 from ..notation.typeset.width import ems
+from . import listings
 from . import outline as o
 from .display import Display
 
@@ -57,7 +58,7 @@ def _section(section: o.Section, in_handbook: bool) -> Iterator[str]:
         yield from _block(block, level + "#")
     yield section.tally
     if in_handbook:
-        for source in section.sources():
+        for source in map(listings.source, section.exports):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
             yield f"{fence}python\n{source}\n{fence}"
 
@@ -76,9 +77,12 @@ def _block(block: o.Block, level: str) -> Iterator[str]:
             yield f"**Common mistake.** {_prose(text)}"
             yield _shown(_aligned(display)) if display else ""
             yield _prose(evidence)
-        case o.Results(parts):
-            for part in parts:
-                yield _shown(rf"\boxed{{{_aligned(part)}}}") if isinstance(part, Display) else _prose(part)
+        case o.Results(label, outcomes):
+            yield _prose(label)
+            for at, (displays, provided) in enumerate(outcomes):
+                yield "Also," if at else ""
+                yield from (_shown(rf"\boxed{{{_aligned(display)}}}") for display in displays)
+                yield _prose(provided)
 
 
 def _aligned(display: Display) -> str:

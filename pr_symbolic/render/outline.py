@@ -6,18 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..derive.records import Export, Figure, Remark, Result, Step
 from ..kernel.verdicts import Counterexample, Verdict
 from ..notation.text import write_text
 from ..notation.typeset import boxes as b
-from ..notation.typeset.markup import markup
-from ..notation.typeset.statements import lay_out, lay_out_condition
+from ..notation.typeset.markup import markup, sign
+from ..notation.typeset.statements import lay_out
 from ..notation.values import lay_out_equations, lay_out_value
-from ..tree import SCALAR, Apply, Declaration, Definition, Given, Node, Premise, Relation
+from ..tree import Definition, Given, Node
 from .display import Display
+from .givens import lay_out_facts, lay_out_proviso, place, relevant
 
 if TYPE_CHECKING:
     from ..derive.derivation import Derivation
@@ -32,7 +33,6 @@ VERDICTS = {
     Verdict.WRONG: "fails at a counterexample",
 }
 
-_DOCSTRING = re.compile(r'(""".*)\n\n(?:.*\n)*? +"""')
 LINK = r"\[\[([\w-]+)\]\]"
 _INLINE = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$|" + LINK)
 
@@ -88,10 +88,18 @@ class Mistake(NamedTuple):
     evidence: Prose
 
 
-class Results(NamedTuple):
-    """One box: formulas, with their labels before them and their conditions after."""
+class Outcome(NamedTuple):
+    """Formulas, and the conditions that they share."""
 
-    parts: tuple[Prose | Display, ...]
+    displays: tuple[Display, ...]
+    provided: Prose
+
+
+class Results(NamedTuple):
+    """One box. A rule parts its outcomes, so that no condition seems to cover a formula that does not need it."""
+
+    label: Prose
+    outcomes: tuple[Outcome, ...]
 
 
 Block = Heading | Note | Line | Mistake | Results
@@ -110,12 +118,6 @@ class Section:
     tally: str
     figures: tuple[tuple[Figure, Prose], ...]
     exports: tuple[Export, ...]
-
-    def sources(self) -> list[str]:
-        """The generated function for each export. Its docstring is cut to one line: the rest repeats the page."""
-        from ..codegen import function_source
-
-        return [_DOCSTRING.sub(r'\1"""', function_source(export), count=1).strip() for export in self.exports]
 
 
 class Chapter(NamedTuple):
@@ -164,16 +166,14 @@ class _Writer:
         self._links = {**links, **{str(at): Link(f"{self._anchor}-step-{at}", f"({at})") for at in steps}}
 
     def section(self) -> Section:
-        derivation, body = self._derivation, list(self._body())
-        # An opening note says what the derivation is about, so it comes before the notation.
-        start = int(bool(body) and isinstance(body[0], Note))
+        derivation = self._derivation
         return Section(
             self._anchor,
             self._number,
             derivation.name,
             self._prose(derivation.title),
             derivation.chinese_title,
-            (*body[:start], *self._givens(), *body[start:], *self._results()),
+            (*self._with_givens(), *self._results()),
             _tally(derivation.steps),
             tuple((figure, self._prose(figure.caption)) for figure in derivation.figures),
             tuple(derivation.exports),
@@ -186,14 +186,18 @@ class _Writer:
             spans += [Maths(markup(latex)) if latex else self._links.get(name, f"“{name}”"), words.replace(r"\$", "$")]
         return tuple(span for span in spans if span)
 
-    def _givens(self) -> Iterator[Note]:
-        """Short givens make one sentence. Definitions are displayed."""
-        stated = {step.statement for step in self._derivation.steps}
-        givens = [given for given in dict.fromkeys(self._derivation.givens) if _is_news(given, stated)]
-        if facts := [given for given in givens if not isinstance(given, Definition)]:
-            yield Note(("Given: ", *[span for box in _facts(facts) for span in ("; ", Maths(box))][1:], "."))
-        if definitions := [lay_out(given) for given in givens if isinstance(given, Definition)]:
-            yield Note(("Write",), Display(b.joined(b.AND, definitions)))
+    def _with_givens(self) -> Iterator[Block]:
+        """Each heading starts a part. Its opening note says what it is about, and so comes before its notation."""
+        parts: list[list[Step | Remark]] = [[]]
+        for item in self._derivation.items:
+            if isinstance(item, Remark) and item.kind == "heading":
+                parts.append([])
+            parts[-1].append(item)
+        body = self._body()
+        for part, givens in zip(parts, place(self._derivation.givens, parts), strict=True):
+            blocks = list(islice(body, len(part)))
+            opening = list(takewhile(lambda block: isinstance(block, Heading | Note), blocks))
+            yield from (*opening, *_givens(givens), *blocks[len(opening) :])
 
     def _body(self) -> Iterator[Block]:
         number, known = 0, set[Node]()
@@ -216,8 +220,9 @@ class _Writer:
     def _remark(self, remark: Remark) -> Block:
         text = self._prose(remark.text)
         display = None if remark.statement is None else Display.opening(remark.statement)
-        if remark.counterexample:
-            return Mistake((*text, " This is false:"), display, _evidence(remark.counterexample))
+        if remark.counterexample and remark.statement is not None:
+            example = relevant(remark.counterexample, remark.statement, self._derivation.givens)
+            return Mistake((*text, " This is false:"), display, _evidence(example))
         if remark.kind == "mistake":
             return Mistake(text, display, ())
         return Heading(text) if remark.kind == "heading" else Note(text, display)
@@ -232,35 +237,26 @@ class _Writer:
                 boxes.append([])
             boxes[-1].append(result)
         for results in boxes:
-            parts: list[Prose | Display] = [self._prose(results[0].label)]
-            for conditions, sharing in groupby(results, key=lambda result: result.conditions):
-                parts += [Display.opening(result.statement) for result in sharing]
-                parts.append(_provided("provided ", conditions) if conditions else ())
-            yield Results(tuple(filter(None, parts)))
+            yield Results(self._prose(results[0].label), tuple(_outcomes(results)))
 
 
-def _is_news(given: Given, stated: set[Node]) -> bool:
-    """Nobody needs telling that a letter is a real number, or what a step is about to say."""
-    match given:
-        case Declaration(symbol, domain):
-            return domain not in ("size", "index") and (domain != "real" or symbol.declared != SCALAR)
-        case Premise(statement):
-            return statement not in stated
-        case Definition(symbol, body, parameters):
-            return Relation("=", Apply(symbol, parameters) if parameters else symbol, body) not in stated
-    return True
+def _givens(givens: Sequence[Given]) -> Iterator[Note]:
+    """Short givens make one sentence. Definitions are displayed."""
+    if facts := [given for given in givens if not isinstance(given, Definition)]:
+        yield Note(("Given: ", *[span for box in lay_out_facts(facts) for span in ("; ", Maths(box))][1:], "."))
+    if definitions := [lay_out(given) for given in givens if isinstance(given, Definition)]:
+        yield Note(("We write",), Display(b.joined(b.AND, definitions)))
 
 
-def _facts(givens: Sequence[Given]) -> Iterator[b.Box]:
-    """Symbols of one domain are declared together, and a premise's "for all" goes without saying."""
-    domains: dict[b.Box, list[b.Box]] = {}
-    for box in (lay_out(given) for given in givens if isinstance(given, Declaration)):
-        symbol, *rest = b.items_of(box)
-        domains.setdefault(b.row(*rest), []).append(symbol)
-    yield from (b.row(b.joined(b.COMMA, symbols), domain) for domain, symbols in domains.items())
-    for given in givens:
-        if not isinstance(given, Declaration):
-            yield lay_out(given.statement if isinstance(given, Premise) else given)
+def _outcomes(results: Sequence[Result]) -> Iterator[Outcome]:
+    """Two results that each need only the other are an equivalence."""
+    match results:
+        case [one, other] if (one.conditions, other.conditions) == ((other.statement,), (one.statement,)):
+            yield Outcome((Display(b.row(lay_out(one.statement), sign(r"\iff"), lay_out(other.statement))),), ())
+            return
+    for conditions, sharing in groupby(results, key=lambda result: result.conditions):
+        displays = tuple(Display.opening(result.statement) for result in sharing)
+        yield Outcome(displays, _provided("provided ", conditions) if conditions else ())
 
 
 def _series(boxes: Iterable[b.Box]) -> Prose:
@@ -270,7 +266,7 @@ def _series(boxes: Iterable[b.Box]) -> Prose:
 
 
 def _provided(opening: str, conditions: Iterable[Node]) -> Prose:
-    return (opening, *_series(map(lay_out_condition, conditions)), ".")
+    return (opening, *_series(dict.fromkeys(map(lay_out_proviso, conditions))), ".")
 
 
 def _evidence(example: Counterexample) -> Prose:

@@ -10,8 +10,7 @@ from rich.box import ROUNDED
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ..kernel.verdicts import Verdict
@@ -86,11 +85,13 @@ def _block(block: o.Block, width: int) -> Iterator[RenderableType]:
                 yield _indented(_formula(display, room, "red"), 2)
             if evidence:
                 yield _indented(_text(evidence))
-        case o.Results(parts):
-            inside = Text("\n").join(
-                _formula(p, room - 2, "bold") if isinstance(p, Display) else _text(p) for p in parts
-            )
-            yield _indented(Panel(inside, box=ROUNDED, expand=False, border_style="green"))
+        case o.Results(label, outcomes):
+            box = Table(Column(overflow="fold"), box=ROUNDED, show_header=False, border_style="green")
+            for at, (displays, provided) in enumerate(outcomes):
+                formulas = (_formula(display, room - 2, "bold") for display in displays)
+                lines = filter(None, [_text(() if at else label), *formulas, _text(provided)])
+                box.add_row(Text("\n").join(lines), end_section=True)
+            yield _indented(box)
 
 
 def _indented(part: RenderableType, more: int = 0) -> Padding:

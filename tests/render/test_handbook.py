@@ -1,15 +1,19 @@
 """The whole catalogue, as a teacher would hand it out."""
 
 import re
+from functools import cache
 
 from pr_symbolic.derive.catalogue import entries
+from pr_symbolic.render import listings
 from pr_symbolic.render.html import html_document
 from pr_symbolic.render.latex import latex_document
 from pr_symbolic.render.pdf import compile_latex
 
 
-def test_the_handbook_is_typeset_cleanly(pdflatex, tmp_path):
-    derivations = [entry() for entry in entries()]
+def test_the_handbook_is_typeset_cleanly(derive, pdflatex, tmp_path, monkeypatch):
+    # Generating a function takes longer than printing it, so both formats share each one.
+    monkeypatch.setattr(listings, "source", cache(listings.source))
+    derivations = [derive(entry.name) for entry in entries()]
     document = latex_document(derivations)
     compile_latex(document, tmp_path)
     assert not re.findall("Overfull.*|.*undefined.*", (tmp_path / "page.log").read_text(errors="replace"))

@@ -9,10 +9,12 @@ from html.parser import HTMLParser
 import pytest
 from rich.cells import cell_len
 
+import pr_symbolic as pr
 from pr_symbolic.render import figures
 from pr_symbolic.render.html import html_document
 from pr_symbolic.render.json import json_records
 from pr_symbolic.render.latex import latex_document
+from pr_symbolic.render.listings import abridged
 from pr_symbolic.render.markdown import markdown
 from pr_symbolic.render.mathml import mathml
 from pr_symbolic.render.pdf import compile_latex, pdf_document
@@ -56,6 +58,56 @@ def test_text_stays_inside_its_width_and_loses_no_term(long, width):
     page = plain_text(long, width=width)
     assert max(map(cell_len, page.splitlines())) <= width
     assert page.count("Σ⁻¹") == plain_text(long, width=1000).count("Σ⁻¹")
+
+
+def _notebook():
+    return pr.Derivation("page", "A page")
+
+
+def test_a_given_is_stated_in_the_part_that_first_needs_it():
+    d = _notebook()
+    d.given("a, b > 0", r"v \in \mathbb{R}^D", "s := a + b")
+    d.start("(a + b)^2").expand()
+    d.heading("Later")
+    d.given("c > 0")
+    d.start("(s + c)^2").expand()
+    d.given("a < 9")
+    early, late = plain_text(d).split("Later")
+    assert re.findall("Given.*|.*:=.*", early) == ["Given: a, b > 0."]
+    assert re.findall(r"Given.*|\S* :=.*", late) == ["Given: c > 0.", "s := a + b"]
+
+
+def test_a_condition_is_parted_from_the_results_that_do_not_need_it():
+    d = _notebook()
+    d.result(d.start("(a + 1)^2").expand(), d.assume("(a - b) x = 1", "Let").solve("x"))
+    lines = [line.strip("│ ") for line in plain_text(d).splitlines()]
+    at = lines.index("(a + 1)² = a² + 2a + 1", lines.index("Results"))
+    assert (lines[at + 1][0], lines[at + 3]) == ("├", "provided a ≠ b.")
+
+
+def test_results_that_need_only_each_other_are_an_equivalence():
+    d = _notebook()
+    d.result(d.suppose("2 a > 2", "If").follows("a > 1", "then"), d.suppose("a > 1", "If").follows("2 a > 2", "then"))
+    assert "│ a > 1 ⟺ 2a > 2 │" in plain_text(d)
+
+
+def test_a_chain_does_not_continue_from_the_bar_of_a_probability():
+    d = _notebook()
+    d.start(r"p(A \mid B) (a + 1)").expand().rewrite(r"(1 + a) p(A \mid B)", "Factor.")
+    assert plain_text(d).split("(2)")[1].splitlines()[1].strip() == "= (1 + a) p(A | B)"
+
+
+def test_printed_code_keeps_the_formula_and_loses_the_checks():
+    code = """
+@checked
+def ratio(x: ArrayLike) -> Array:
+    sizes = Sizes()
+    x = sizes.array("x", x, "N")
+    N = sizes["N"]
+    require(x > 0, "x: x > 0 must hold")
+    return np.asarray(N / nonzero(x - 1, "x: it is 1"), float)
+"""
+    assert abridged(code) == "def ratio(x):\n    N = sizes['N']\n    return N / (x - 1)"
 
 
 def test_text_is_not_markup_and_commands_no_terminal(hostile):
