@@ -33,7 +33,9 @@ def classification_metrics(d: pr.Derivation) -> None:
         r"{a^2 \cdot \text{precision} + \text{recall}}",
         "One number weighs the two. A larger $a$ gives more weight to recall.",
     )
-    score = score.apply(unfold, "Put in the counts.", using=[found])
+    score = score.apply(
+        unfold, f"Put in {precision} and {recall}, and move the upper denominators down.", using=[found]
+    )
     score = score.apply(one_fraction, "Clear the inner fractions, and cancel $\\mathrm{TP}$.", using=[found])
     score = score.rewrite(
         r"\frac{(a^2 + 1) TP}{(a^2 + 1) TP + a^2 FN + FP}", "Gather the terms in $\\mathrm{TP}$.", using=[found]
@@ -46,7 +48,7 @@ def classification_metrics(d: pr.Derivation) -> None:
         r"F(a) = \frac{\text{precision} + a^2 \cdot \text{recall}}{1 + a^2}",
     )
 
-    d.result(accuracy, precision, recall)
+    d.result(accuracy, precision, recall, label="Three shares of true decisions")
     d.result(score, label="The F-score")
     d.result(balanced, label="The $F_1$ score")
     # The form in counts holds at TP = 0 too, so it is exported without that condition.

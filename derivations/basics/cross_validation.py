@@ -26,14 +26,15 @@ def cross_validation(d: pr.Derivation) -> None:
 
     d.heading("Leaving out one sample")
     d.note("With $K = N$, each test set is one sample. The one fit $A w = b$ to all the samples gives all $N$ errors.")
-    d.define(r"\hat t_n := \phi_n^T A^{-1} b", "That fit predicts")
+    d.define(r"\hat t_n := \phi_n^T A^{-1} b", "For sample $n$, that fit predicts")
     leverage = d.define(
-        r"h_n := \phi_n^T A^{-1} \phi_n", r"So $\hat t = H t$ with $H = \Phi A^{-1} \Phi^T$, whose $H_{nn}$ is"
+        r"h_n := \phi_n^T A^{-1} \phi_n",
+        r"So $\hat t = H t$ with $H = \Phi A^{-1} \Phi^T$, whose diagonal entry $H_{nn}$ is",
     )
     miss = d.assume(r"e_n = t_n - \phi_n^T w_n", "The fit without sample $n$ misses it by", every=["n"])
     fit = d.assume(
         r"(A - \phi_n \phi_n^T) w_n = b - t_n \phi_n",
-        "Its equation is $A w = b$ with one term less in each sum.",
+        "Its equation is $A w = b$ with term $n$ taken out of $A$ and of $b$.",
         every=["n"],
     )
     fit = fit.expand().separate("A").substitute(miss.backwards, reason=f"The error {miss} appears.")
@@ -51,7 +52,7 @@ def cross_validation(d: pr.Derivation) -> None:
     d.given(r"A := \sum_{n=1}^N \phi_n \phi_n^T + \lambda I", r"b := \sum_{n=1}^N t_n \phi_n")
 
     d.result(score, label="Hold-out and K-fold")
-    d.result(left_out, label="Leave-one-out, from a single fit")
+    d.result(left_out, label="Leave-one-out from a single fit, where $h_n = H_{nn}$")
     data = {"Phi": r"\phi_n", "t": "t_n"}
     d.export("prediction_error", error, summary="The mean squared error of a fit.", arguments={**data, "w": "w"})
     d.export(

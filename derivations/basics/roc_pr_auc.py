@@ -18,7 +18,10 @@ def roc_pr_auc(d: pr.Derivation) -> None:
     alarms = d.define(r"FPR := \frac{FP}{FP + TN}", "against the share of the negatives that raise a false alarm.")
 
     d.heading("The area under the ROC curve")
-    d.note("Sample $i$ has the score $s_i$, and $y_i$ is 1 if it is positive. We lower the threshold past each score.")
+    d.note(
+        "Sample $i$ has the score $s_i$, and $y_i$ is 1 if it is positive. We lower the threshold past each score."
+        r" The indicator $\mathbb{I}$ is 1 where its condition holds, and 0 elsewhere."
+    )
     d.given(r"y_i \in \{0, 1\}", r"N_+ := \sum_{i=1}^N y_i", r"N_- := \sum_{j=1}^N (1 - y_j)")
     d.define(r"a_j := \frac{1}{N_+} \sum_{i=1}^N y_i [s_i > s_j]", "Just above $s_j$, the height of the curve is")
     d.define(r"b_j := \frac{1}{N_+} \sum_{i=1}^N y_i [s_i = s_j]", "At $s_j$, the tied positives raise it by")

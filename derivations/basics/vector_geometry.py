@@ -26,7 +26,7 @@ def vector_geometry(d: pr.Derivation) -> None:
     across = d.start("y^T r_x").substitute(rest, reason="Take its dot product with $y$.")
     across = across.expand().collect("So the residual is at right angles to $y$.")
     length = d.start(r"\|r_x\|^2").inner_products("Now find its length.").substitute(rest)
-    length = length.expand("Multiply out and collect. This is Pythagoras' theorem.")
+    length = length.expand("Multiply out. The last term cancels half of the cross term, leaving Pythagoras' theorem.")
     d.mistake(
         "The projection $x_0$ is often confused with its length, which has lost the sign.",
         r"x^T y = \|x_0\| \|y\|", using=[shadow],

@@ -39,7 +39,7 @@ def bayes_predictive(d: pr.Derivation) -> None:
 
     d.heading("The integral")
     everywhere = d.symbol(r"\theta"), d.read(r"-\infty"), d.read(r"\infty")
-    density = d.define(r"\hat p", r"The predictive density is", value=Integral(product.left, *everywhere))
+    density = d.define(r"p(x \mid D)", "The predictive density is", value=Integral(product.left, *everywhere))
     density = density.rewrite(Integral(product.right, *everywhere), f"Substitute {product}.")
     density = density.rewrite(outer, r"The first factor is free of $\theta$, and the second has integral 1.")
     d.mistake(
@@ -48,7 +48,7 @@ def bayes_predictive(d: pr.Derivation) -> None:
         r" = \mathcal{N}(x \mid \mu_\theta, (\sigma + \sigma_\theta)^2)",
     )
 
-    d.result(density, label=r"The predictive density $p(x \mid D)$")
+    d.result(density, label="The predictive density")
     summary = "The density of a new sample x. The sigmas are standard deviations."
     known = {"x": "x", "sigma": r"\sigma", "mu_theta": r"\mu_\theta", "sigma_theta": r"\sigma_\theta"}
-    d.export("predictive_density", density, summary=summary, arguments=known)
+    d.export("predictive_density", ("density", density.right), summary=summary, arguments=known)

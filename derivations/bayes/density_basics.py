@@ -15,16 +15,17 @@ def density_basics(d: pr.Derivation) -> None:
     )
     d.given(r"0 \le P \le 1", r"b_n \sim \operatorname{Bernoulli}(P)", "V > 0")
     d.define(r"k := \sum_{n=1}^N b_n", r"The count is binomial: $p(k) = \binom{N}{k} P^k (1 - P)^{N - k}$.")
-    mean = d.start("E[k]").unfold("k").linearity().moments("Each $b_n$ has mean $P$.").split_sums("Count the terms.")
-    square = d.start("E[k^2]").unfold("k").multiply_sums().linearity()
-    square = square.moments("The samples are independent, so the variance $P (1 - P)$ appears only where $n = m$.")
-    square = square.split_sums("Of the $N^2$ pairs, $N$ have $n = m$.")
-    spread = (
-        d.start(r"\operatorname{Var}[k]")
-        .write_covariances("Write the variance in moments.")
-        .substitute(square, mean)
-        .collect()
+    mean = d.start("E[k]").unfold("k", reason="First find its mean.").linearity().moments("Each $b_n$ has mean $P$.")
+    mean = mean.split_sums("Count the terms.")
+    square = (
+        d.start("E[k^2]").unfold("k", reason="For its variance we need its mean square.").multiply_sums().linearity()
     )
+    square = square.moments(
+        r"By independence the variance $P (1 - P)$ appears only where $n = m$, or $\delta_{nm} = 1$."
+    )
+    square = square.split_sums("Of the $N^2$ pairs, $N$ have $n = m$.")
+    spread = d.start(r"\operatorname{Var}[k]").write_covariances("Write the variance in moments.")
+    spread = spread.substitute(square, mean).collect()
     share = d.start(r"\operatorname{Var}\left[\frac{k}{N}\right]")
     share = share.rewrite(r"\frac{\operatorname{Var}[k]}{N^2}", "Scaling by $1 / N$ scales the variance by $1 / N^2$.")
     share = share.substitute(

@@ -45,6 +45,6 @@ def kernel_density(d: pr.Derivation) -> None:
     d.figure("Three estimates from the same 200 samples. The dashed curve is the true density.", density_estimates)
 
     d.result(estimate, label=r"The estimate of $p(x)$")
-    d.result(mass)
+    d.result(mass, label="It is a density")
     data = {"X": "x", "samples": "x_n", "h": "h"}
     export_rows(d, "kernel_density", smooth, summary="The Gaussian-kernel density at each row of X.", arguments=data)

@@ -16,7 +16,11 @@ def knn_density(d: pr.Derivation) -> None:
     d.note("Fix the count $k$, and grow a ball around $x$ until its radius $r$ reaches the $k$-th nearest sample.")
     d.given(r"n \in \{1, \dots, N\}", r"k, p \in \mathbb{N}", r"k \le N", "r > 0", "V > 0")
     estimate = d.define(r"\hat p := \frac{k}{N V}", "Use the estimate of [[density-basics]].")
-    ball = d.cite("volume of a ball", r"V = \frac{\pi^{p/2} r^p}{\Gamma(p/2 + 1)}", "The ball is in $p$ dimensions.")
+    ball = d.cite(
+        "the volume of a ball",
+        r"V = \frac{\pi^{p/2} r^p}{\Gamma(p/2 + 1)}",
+        r"In $p$ dimensions, $V$ involves the gamma function $\Gamma$.",
+    )
     estimate = estimate.substitute(ball)
     d.mistake(
         "This estimate is often said to be discontinuous. But $r$ moves continuously with $x$, so the estimate does"
@@ -34,7 +38,7 @@ def knn_density(d: pr.Derivation) -> None:
     limit = limit.take_limits("So the tail falls like $k / (2 N |t|)$. The left tail is the same.")
     d.given("0 < b < c")
     mass = d.start(Integral(tail, t, d.read("a + b"), d.read("a + c")))
-    mass = mass.apply(integrate, "The area under the tail grows without bound with $c$. So the estimate is no density.")
+    mass = mass.apply(integrate, "The area out to a distance $c$ grows without bound, so the estimate is no density.")
 
     d.result(estimate, label=r"The estimate of $p(x)$, where $r = r_k(x)$")
     d.result(limit, mass, label="In one dimension, the tail has infinite area")

@@ -35,8 +35,8 @@ def map_boundary(d: pr.Derivation) -> None:
     d.note("The boundary is a quadric, with $C_1$ where the left side is the smaller.")
 
     d.heading("A shared covariance")
-    first = d.suppose(r"\Sigma_1 = \Sigma", "Suppose that the first class")
-    second = d.suppose(r"\Sigma_2 = \Sigma", "and the second have the same covariance.")
+    first = d.suppose(r"\Sigma_1 = \Sigma", r"Let the first class have the covariance $\Sigma$,")
+    second = d.suppose(r"\Sigma_2 = \Sigma", "and the second too.")
     gap = gap.substitute(first, second, reason=f"Then the ratio of the determinants in {gap} is 1.").expand()
     gap = gap.collect("The terms that are quadratic in $x$ cancel.").factor_out("x")
     w = d.define("w", "So the boundary is a hyperplane, and its normal is", value=gap.quadratic("x").slope, source=gap)

@@ -22,18 +22,20 @@ def mle_covariance_bias(d: pr.Derivation) -> None:
     shorter = shorter.collect()
 
     d.heading("The mean")
-    mean = d.start(r"E[\hat\mu]").unfold().linearity().moments(r"Each sample has mean $\mu$.")
-    mean = mean.split_sums("There are $N$ equal terms, so the sample mean is unbiased.")
-    square = d.start(r"E[\hat\mu \hat\mu^T]").unfold().multiply_sums().linearity()
-    square = square.moments(r"Different samples are independent, so $\Sigma$ appears only where $n = m$.")
+    mean = d.start(r"E[\hat\mu]").unfold(reason="Average the estimate over all possible samples.").linearity()
+    mean = mean.moments(r"Each sample has mean $\mu$.").split_sums(
+        "There are $N$ equal terms, so the sample mean is unbiased."
+    )
+    square = d.start(r"E[\hat\mu \hat\mu^T]").unfold(reason="For its spread we need its second moment.")
+    square = square.multiply_sums().linearity()
+    square = square.moments(r"By independence $\Sigma$ appears only where $n = m$, that is where $\delta_{nm} = 1$.")
     square = square.split_sums("Of the $N^2$ pairs, $N$ have $n = m$.")
     spread = d.start(r"\operatorname{Cov}[\hat\mu]").write_covariances().substitute(square, mean).collect()
 
     d.heading("The covariance")
     expected = d.start(r"E[\hat\Sigma]").substitute(shorter).linearity().substitute(square)
-    expected = expected.moments(r"Each $\mathbb{E}[x_n x_n^T]$ is $\Sigma + \mu \mu^T$.").split_sums(
-        "Count the equal terms."
-    )
+    expected = expected.moments(r"Each $\mathbb{E}[x_n x_n^T]$ is $\Sigma + \mu \mu^T$.")
+    expected = expected.split_sums("Count the equal terms.")
     expected = expected.remove_brackets(r"The terms in $\mu \mu^T$ cancel.").factor().one_fraction()
     bias = d.start(r"E[\hat\Sigma] - \Sigma").substitute(expected, reason="So the bias is").factor().one_fraction()
     d.mistake(r"The bias is often dismissed as a small number. It is a matrix, and half of $\Sigma$ at $N = 2$.")

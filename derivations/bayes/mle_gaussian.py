@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pr_symbolic as pr
-from pr_symbolic.tree import substitute
+from pr_symbolic.tree import TWO, ZERO, Relation, build, substitute
 
 
 @pr.derivation(
@@ -13,6 +13,8 @@ from pr_symbolic.tree import substitute
     number=(3, 8),
 )
 def mle_gaussian(d: pr.Derivation) -> None:
+    from pr_symbolic.derive.rules.squares import expose
+
     d.note(r"We look for the mean $\mu$ and covariance $\Sigma$ under which $N$ independent samples are most likely.")
     d.given(r"x_n, \mu \in \mathbb{R}^p", r"\Sigma \in \mathbb{R}^{p \times p}", r"\Sigma \succ 0")
     likelihood = d.define(
@@ -27,7 +29,12 @@ def mle_gaussian(d: pr.Derivation) -> None:
     mean = d.define(r"\hat\mu", r"Whatever $\Sigma$ is, the estimate is the sample mean.", source=mean)
 
     d.heading("The covariance")
-    spread = d.stationary(likelihood, r"\Sigma", r"The gradient in $\Sigma$ is zero as well.").solve(r"\Sigma")
+    slope, covariance = likelihood.differentiate(r"\Sigma"), d.read(r"\Sigma")
+    cleared = d.start(build.mul(TWO, covariance, slope.left, covariance)).apply(
+        lambda _, facts: expose(build.mul(TWO, covariance, slope.right, covariance), facts, covariance),
+        r"Multiply by $2 \Sigma$ on the left and $\Sigma$ on the right. The inverses cancel.", name="expose",
+    )  # fmt: skip
+    spread = d.assume(Relation("=", cleared.right, ZERO), "At the maximum this is zero as well.").solve(r"\Sigma")
     centred = substitute(spread.right, {d.symbol(r"\mu"): mean.left})
     spread = d.define(r"\hat\Sigma", r"Both must hold, so put in $\hat\mu$ for $\mu$.", value=centred, source=spread)
     d.cite(
@@ -38,7 +45,7 @@ def mle_gaussian(d: pr.Derivation) -> None:
     )
     d.note("This covariance is too small on average: see [[mle-covariance-bias]].")
 
-    d.result(mean, spread)
+    d.result(mean, spread, label="The estimates are the mean and the covariance of the samples")
     samples = {"X": "x_n"}
     d.export("mle_mean", mean, summary="The maximum likelihood mean of the rows.", arguments=samples)
     d.export("mle_covariance", spread, summary="The maximum likelihood covariance of the rows.", arguments=samples)

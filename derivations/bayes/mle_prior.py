@@ -34,6 +34,6 @@ def mle_prior(d: pr.Derivation) -> None:
         " Both of its powers hold the same $P$, which is a probability and not a density $p$."
     )
 
-    d.result(flat, estimate)
+    d.result(flat, estimate, label="The likelihood is flat at the share of the class")
     summary = "The prior of a class that has N_1 of the N samples."
     d.export("mle_prior", estimate, summary=summary, arguments={"N_1": "N_1", "N": "N"})

@@ -12,7 +12,10 @@ def nearest_neighbour(d: pr.Derivation) -> None:
     d.note("A mean stands badly for a class that is not round. Instead, we let every sample be a prototype.")
     d.given(r"y, x_n \in \mathbb{R}^p", r"n \in \{1, \dots, N\}", r"k \in \{1, \dots, K\}")
     d.define(r"d_k(y) := \min_{n \in C_k} \|y - x_n\|", "The distance to a class is that to its nearest sample.")
-    d.mistake(r"The rule compares different classes: choose $C_i$ if $d_i(y) \le d_j(y)$ for every $j \ne i$.")
+    d.mistake(
+        "The rule is sometimes misprinted with the same class on both sides."
+        r" It chooses $C_i$ if $d_i(y) \le d_j(y)$ for every other class $C_j$."
+    )
 
     d.heading("The nearest sample")
     d.define(r"g_n(y) := x_n^T y - \frac12 x_n^T x_n", "Give each sample a score that is linear in $y$.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pr_symbolic as pr
+from pr_symbolic.tree import Relation
 
 from .figures import fisher_projection
 
@@ -44,9 +45,10 @@ def fisher(d: pr.Derivation) -> None:
     peak = peak.unfold("S_b", reason="The numerator is the square of the denominator.")
     d.cite(
         "the Cauchy–Schwarz inequality",
-        r"J(w) \le J(w^*)",
-        r"As $S_w \succ 0$, we can bound the inner product of $S_w^{1/2} w$ and $S_w^{-1/2} (\mu_1 - \mu_2)$."
-        " So this is the maximum.",
+        r"((\mu_1 - \mu_2)^T w)^2 \le (w^T S_w w) (\mu_1 - \mu_2)^T S_w^{-1} (\mu_1 - \mu_2)",
+        r"As $S_w \succ 0$, we can bound the inner product of $S_w^{1/2} w$ and $S_w^{-1/2} (\mu_1 - \mu_2)$.",
+    ).follows(
+        Relation("<=", ratio.left, peak.right), f"Divide by $w^T S_w w$. So {peak} is the maximum.", using=[definite]
     )
 
     d.heading("The discriminant")
@@ -59,7 +61,10 @@ def fisher(d: pr.Derivation) -> None:
         "This threshold is often taken for part of Fisher's optimum, but $J$ does not contain it."
         " It moves towards the larger class, the opposite way to the MAP threshold."
     )
-    d.mistake("Some notes add the class covariances to get $S_w$. If $N_1 \\ne N_2$, that gives another direction.")
+    d.mistake(
+        r"Some notes add the class covariances to get $S_w$. If $N_1 \ne N_2$, that gives another direction."
+        r" Others use $\mu_2 - \mu_1$, which makes $C_2$ the positive class."
+    )
     d.figure(
         "Projected onto the line between the means, the classes overlap. Fisher's direction parts them.",
         fisher_projection,

@@ -34,11 +34,11 @@ def linear_discriminant(d: pr.Derivation) -> None:
         "r", r"Divide by $\|w\|$. The distance is positive on the side that $w$ points to."
     )
     nearest = path.separate("x_p", f"Solve {path} for the nearest point.")
-    origin = d.define("r_0", "Put $x = 0$ for the distance of the origin.", value=d.read(r"\frac{f(0)}{\|w\|}")).unfold(
-        "f"
-    )
+    origin = d.define("r_0", "Put $x = 0$ for the distance of the origin.", value=d.read(r"\frac{f(0)}{\|w\|}"))
+    origin = origin.unfold("f")
     d.mistake(
-        "Some notes call $r_0$ the distance of a sample from the origin. It is that of the origin from the boundary."
+        "Some notes call $r_0$ the distance of a sample from the origin. It is that of the origin from the boundary.",
+        r"r_0 = \|x\|",
     )
 
     d.result(normal, label="For $u$ and $v$ on the boundary")

@@ -24,15 +24,16 @@ def perceptron_serial(d: pr.Derivation) -> None:
     step = d.define(r"a^+ := a - \eta \nabla_a J", "Step downhill.").substitute(gradient)
 
     d.heading("Convergence")
-    gap = d.suppose(r"u^T y \ge \gamma", r"Suppose that a unit vector $u$ separates all the samples by $\gamma$,")
+    unit = d.suppose(r"\|u\| = 1", "Suppose that some unit vector $u$")
+    gap = d.suppose(r"u^T y \ge \gamma", r"separates all the samples by $\gamma$,")
     radius = d.suppose(r"\|y\| \le R", "and that none is longer than $R$.")
-    along = d.assume(
-        r"u^T a \ge k \eta \gamma", "We show by induction that after $k$ updates $a$ has moved far along $u$,"
+    d.note("We show by induction that after $k$ updates $a$ has moved far along $u$, and has not grown long.")
+    along = d.assume(r"u^T a \ge k \eta \gamma", "The first claim is")
+    length = d.assume(r"\|a\|^2 \le k (\eta^2 R^2 + 2 \eta b)", "and the second is")
+    d.assume("a = 0", "We start from").follows(r"u^T a = 0, \|a\|^2 = 0", "so both hold at $k = 0$.")
+    moved = (
+        d.start("u^T a^+").substitute(step, reason=f"Let both hold at $k$, and make one more update {step}.").expand()
     )
-    length = d.assume(
-        r"\|a\|^2 \le k (\eta^2 R^2 + 2 \eta b)", "and has not grown long. Both hold at $k = 0$, where $a = 0$."
-    )
-    moved = d.start("u^T a^+").substitute(step, reason=f"Make one more update {step}.").expand()
     moved.follows(
         r"u^T a^+ \ge (k + 1) \eta \gamma",
         f"By {gap} and {along}, the first claim holds for $k + 1$.",
@@ -45,7 +46,9 @@ def perceptron_serial(d: pr.Derivation) -> None:
     grown.follows(
         r"\|a^+\|^2 \le (k + 1) (\eta^2 R^2 + 2 \eta b)", f"By {length}, the second holds too.", using=[length]
     )
-    shadow = d.cite("the Cauchy–Schwarz inequality", r"u^T a \le \|a\|", "The vector $u$ has unit length.")
+    d.note(f"So {along} and {length} hold for every $k$.")
+    shadow = d.cite("the Cauchy–Schwarz inequality", r"u^T a \le \|u\| \|a\|", "An inner product has a bound.")
+    shadow = shadow.substitute(unit)
     squeezed = d.deduce(
         r"k \eta \gamma \le \|a\| \le \sqrt{k (\eta^2 R^2 + 2 \eta b)}",
         f"Put {along}, {shadow} and {length} together. The left side grows faster than the right.",

@@ -23,7 +23,7 @@ def svm_kkt(d: pr.Derivation) -> None:
 
     d.heading("The four Karush–Kuhn–Tucker (KKT) conditions")
     d.note("The objective is convex and the constraints are linear, so four conditions pick out exactly the minimum.")
-    feasible = d.cite("KKT primal feasibility", r"t_n (w^T x_n + w_0) - 1 \ge 0", "First, the constraints hold.")
+    feasible = d.assume(r"t_n (w^T x_n + w_0) - 1 \ge 0", "First, the constraints hold.")
     signs = d.cite("KKT dual feasibility", r"\alpha_n \ge 0", "Second, no multiplier is negative.")
     slack = d.cite(
         "KKT complementary slackness",

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import pr_symbolic as pr
 
-if TYPE_CHECKING:
-    from pr_symbolic.derive.line import Line
+from .entropy_bounds import bounds
 
 
 @pr.derivation(
@@ -25,14 +22,12 @@ def decision_tree(d: pr.Derivation) -> None:
 
     d.heading("Two measures of impurity")
     unit = d.assume(r"\sum_{k=1}^K p_k = 1", "The shares add up to 1.")
-    entropy = d.define(
-        r"H := -\sum_{k=1}^K p_k \log_2 p_k", "The entropy is the mean surprise at a sample's class, in bits."
-    )
-    gini = d.define(r"G := \sum_{k=1}^K p_k (1 - p_k)", "The Gini index is the chance that two draws differ in class.")
+    entropy = d.define(r"H := -\sum_{k=1}^K p_k \log_2 p_k", "The entropy is the mean surprise, in bits.")
+    gini = d.define(r"\text{Gini} := \sum_{k=1}^K p_k (1 - p_k)", "This is the chance that two draws differ in class.")
     short = gini.split_sums().substitute(unit)
     d.mistake(
         "The Gini index is sometimes called the chance that two draws share a class.",
-        r"G = \sum_{k=1}^K p_k^2",
+        r"\text{Gini} = \sum_{k=1}^K p_k^2",
         using=[unit],
     )
 
@@ -46,7 +41,7 @@ def decision_tree(d: pr.Derivation) -> None:
     ratio = d.define(r"\text{GainRatio} := \frac{\text{Gain}}{S}", "The gain ratio corrects for that.")
     fall = d.define(
         r"F_s := U - \sum_{v=1}^V q_{sv} U_{sv}",
-        "With either impurity as $U$, a tree scores each candidate split $s$ by the fall, and takes the largest.",
+        "A tree scores each split $s$ by the fall from either impurity $U$ to the impurities $U_{sv}$ of the parts.",
     )
     d.mistake(
         "Some notes pick the split with the smallest criterion. That is right for the parts' weighted entropy or"
@@ -68,35 +63,3 @@ def decision_tree(d: pr.Derivation) -> None:
         "relative_gain", ratio, summary="The gain ratio.", arguments={"gain": r"\text{Gain}", "split_entropy": "S"}
     )
     bounds(d, unit, gain)
-
-
-def bounds(d: pr.Derivation, unit: Line, gain: Line) -> None:
-    d.heading("The entropy is largest for equal shares")
-    present = d.suppose(r"p_k > 0", "A share of zero adds nothing to any sum, so we may leave it out.")
-    d.given(*present.premises)
-    most = d.deduce(
-        r"\ln\frac{1}{K p_k} \le \frac{1}{K p_k} - 1",
-        r"Use $\ln t \le t - 1$, with equality only at $t = 1$.",
-        using=[present],
-    )
-    most = most.multiply("p_k").expand_logs().sum_over("k", "K").split_sums().substitute(unit)
-    most = most.follows(r"H \le \log_2 K", r"Add $\ln K$, and divide by $\ln 2$ to count in bits.")
-
-    d.heading("A split never loses information")
-    d.given(r"q_v > 0, \forall v", r"r_{vk} > 0, \forall v, k")
-    rows = d.assume(r"\sum_{k=1}^K r_{vk} = 1", "The shares within a part add up to 1,", every="v")
-    mixed = d.assume(r"p_k = \sum_{v=1}^V q_v r_{vk}", "and the parts make up the whole.")
-    gain = gain.rewrite(
-        r"\sum_{v=1}^V q_v \sum_{k=1}^K r_{vk} \log_2\frac{r_{vk}}{p_k}",
-        f"Put {mixed} for the first $p_k$ in $H$, and join the two sums.",
-        using=[mixed],
-    )
-    least = d.deduce(
-        r"r_{vk} \log_2\frac{r_{vk}}{p_k} \ge \frac{r_{vk} - p_k}{\ln 2}",
-        r"Use $\ln t \le t - 1$ again, with $t = p_k / r_{vk}$.",
-    )
-    least = least.sum_over("k", "K").rewrite(
-        "0", f"By {unit} and {rows}, the right side is zero.", on="right", using=[unit, rows]
-    )
-    least = least.multiply("q_v").sum_over("v", "V").substitute(gain.backwards, reason=f"The left side is {gain}.")
-    d.result(least, most, label="Their bounds")

@@ -25,7 +25,11 @@ def multiclass_lda(d: pr.Derivation) -> None:
     )
 
     d.heading("The total scatter")
-    centred = d.start(r"\sum_{n \in C_k} (x_n - m_k)").split_sums().recognise("N_k")
+    centred = (
+        d.start(r"\sum_{n \in C_k} (x_n - m_k)")
+        .split_sums("First add up the deviations within one class.")
+        .recognise("N_k")
+    )
     centred = centred.unfold("m_k").collect("The deviations from a class mean add up to zero.")
     total = d.start(r"\sum_{n=1}^N (x_n - m)(x_n - m)^T").rewrite(
         r"\sum_{k=1}^K \sum_{n \in C_k} ((x_n - m_k) + (m_k - m))((x_n - m_k) + (m_k - m))^T",
@@ -49,11 +53,9 @@ def multiclass_lda(d: pr.Derivation) -> None:
     )
 
     d.heading("The eigenproblem")
-    d.given(
-        r"r \le D", r"W \in \mathbb{R}^{D \times r}", r"\Lambda \in \mathbb{R}^{r \times r}", r"\Lambda = \Lambda^T"
-    )
+    d.given(r"r \le D", r"W \in \mathbb{R}^{D \times r}", r"\Lambda \in \mathbb{R}^{r \times r}")
     definite = d.suppose(r"S_w \succ 0", "We need samples that spread in every direction.")
-    d.given(*definite.premises, "S_b = S_b^T")
+    d.given(*definite.premises, "S_b = S_b^T", r"\Lambda = \Lambda^T")
     d.hold("S_w", "S_b")
     unit = d.assume("W^T S_w W = I", r"We fix the scale, and maximise $\operatorname{tr}(W^T S_b W)$.")
     lagrangian = d.define(
@@ -62,18 +64,29 @@ def multiclass_lda(d: pr.Derivation) -> None:
     )
     flat = d.stationary(lagrangian, "W", "At the maximum it is zero.").separate("S_b")
     eigen = flat.multiply("S_w^{-1}")
-    d.given(r"\lambda \in \mathbb{R}^r")
-    d.assume(
-        r"\Lambda = \operatorname{diag}(\lambda)",
-        r"Rotating the columns of $W$ changes neither the trace nor the constraint, and can make $\Lambda$"
-        " diagonal. Each column is then an eigenvector.",
-    )
     value = d.start("W^T S_b W").substitute(flat, reason=f"To find the value of the criterion, use {flat}.")
-    value = value.substitute(unit, reason=f"By {unit}, the trace is the sum of the eigenvalues. Take the $r$ largest.")
+    value.substitute(unit, reason=rf"By {unit}, the criterion is the trace of $\Lambda$.")
+
+    d.heading("The columns are eigenvectors")
+    d.given(r"Q \in \mathbb{R}^{r \times r}")
+    turn = d.cite(
+        "the spectral theorem",
+        "Q Q^T = I",
+        r"As $\Lambda$ is symmetric, an orthogonal $Q$ makes $Q^T \Lambda Q$ diagonal.",
+    )
+    d.start(r"W \Lambda Q").rewrite(
+        r"(W Q) (Q^T \Lambda Q)",
+        f"Multiply {eigen} on the right by $Q$. Its right side can then be written with $W Q$.",
+        using=[turn],
+    )
+    d.note(
+        rf"So $W Q$ solves {eigen} with a diagonal $\Lambda$, under the same constraint and with the same trace."
+        " Its columns are eigenvectors, and the criterion is the sum of their eigenvalues. Take the $r$ largest."
+    )
     d.mistake(
         r"The eigenproblem is often written with one number, such as the first eigenvalue, in place of $\Lambda$."
-        " But each column has its own.",
-        r"W \operatorname{diag}(\lambda) = \lambda_1 W",
+        " But each column has its own. Take $W = I$, with the eigenvalues 2 and 1.",
+        r"\begin{pmatrix} 2 & 0 \\ 0 & 1 \end{pmatrix} = 2 \begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}",
     )
     d.mistake(
         "Some notes call the two parts of Fisher's ratio binomials. They are quadratic forms, which is why the"

@@ -10,7 +10,7 @@ import pr_symbolic as pr
 )
 def risk_minimisation(d: pr.Derivation) -> None:
     d.note("A loss is the price of predicting $f$ where the truth is $y$.")
-    wrong = d.define(r"L_{01} := \mathbb{I}(y \ne f)", "The 0–1 loss counts a mistake.")
+    wrong = d.define(r"L_{01} := \mathbb{I}(y \ne f)", r"The 0–1 loss counts a mistake, by the indicator $\mathbb{I}$.")
     squared = d.define(r"L_{\text{sq}} := (y - f)^2", "The squared loss grows quickly with the error,")
     absolute = d.define(r"L_{\text{abs}} := |y - f|", "and the absolute loss in proportion to it.")
     surprise = d.define(
@@ -24,12 +24,8 @@ def risk_minimisation(d: pr.Derivation) -> None:
     )
     d.given(r"\ell_i \sim (R, v)", r"\lambda \ge 0", r"\bar y := \frac1n \sum_{i=1}^n y_i")
     empirical = d.define(r"R_{\text{emp}} := \frac1n \sum_{i=1}^n \ell_i", "The empirical risk is the mean loss.")
-    mean = (
-        d.start(r"E[R_{\text{emp}}]")
-        .unfold(reason="Average it over all the possible samples.")
-        .linearity()
-        .moments("Each loss has mean $R$.")
-    )
+    mean = d.start(r"E[R_{\text{emp}}]").unfold(reason="Average it over all the possible samples.").linearity()
+    mean = mean.moments("Each loss has mean $R$.")
     mean = mean.split_sums("There are $n$ equal terms, so the empirical risk is unbiased.")
     structural = d.define(
         r"R_{\text{str}} := R_{\text{emp}} + \lambda J", "The structural risk adds a price for the complexity $J$."
@@ -48,18 +44,20 @@ def risk_minimisation(d: pr.Derivation) -> None:
     plain = shrunk.substitute(d.suppose(r"\lambda = 0", "With no penalty,"), reason="the best constant is the mean.")
 
     d.heading("The best constant under the absolute loss")
-    d.note("Let $m$ be a median. Put $s_i = 1$ above it and $s_i = -1$ below, and share out the ties to balance them.")
-    d.given(r"s_i \in \mathbb{R}")
-    small = d.assume(r"|s_i| \le 1", "A tie gets a value in between.", every="i")
-    signs = d.assume(r"s_i (y_i - m) = |y_i - m|", "Each $s_i$ is the sign of the error,", every="i")
-    balance = d.assume(r"\sum_{i=1}^n s_i = 0", "and a median has as much on one side as on the other.")
+    d.given(r"-1 \le t \le 1")
+    d.define(
+        r"s_i := [y_i > m] - [y_i < m] + t [y_i = m]", "Give each target its side of $m$, and a tie the value $t$."
+    )
+    balance = d.assume(r"\sum_{i=1}^n s_i = 0", "To call $m$ a median is to say that some $t$ balances the two sides.")
+    signs = d.deduce("s_i (y_i - m) = |y_i - m|", "Each $s_i$ is the sign of the error, wherever there is one.")
+    small = d.deduce(r"|s_i| \le 1", "None is larger than 1 in size.")
     median = small.follows(r"|y_i - c| \ge s_i (y_i - c)", f"For any other constant $c$, {small} gives")
-    median = median.rewrite(
-        r"|y_i - m| + s_i (m - c)", f"Add and subtract $m$, and use {signs}.", on="right", using=[signs]
+    median = median.sum_over("i", "n")
+    floor = d.start(median.right).rewrite(
+        r"\sum_{i=1}^n s_i (y_i - m) + (m - c) \sum_{i=1}^n s_i", "Add and subtract $m$."
     )
-    median = (
-        median.sum_over("i", "n").split_sums().substitute(balance, reason=f"By {balance}, nothing beats the median.")
-    )
+    floor = floor.substitute(balance).substitute(signs)
+    median = median.substitute(floor, reason=f"Put that into {median}. Nothing beats the median.", on="right")
 
     d.result(mean, label="For a fixed predictor")
     d.result(shrunk, label="The best constant under the squared loss, with $J = c^2$")

@@ -149,7 +149,10 @@ class Oracle:
                 return 2 + np.sin(of(function) + sum(of(argument).sum() for argument in arguments))
             case t.Opaque():
                 indices = tuple(symbol for symbol in node.free.values() if (symbol.name, ()) in local)
-                return of(t.Symbol(repr(node), indices, node.shape))
+                # p(C_j | x) is one family, whatever letter or number stands for j.
+                labels = tuple(i for part in node.arguments if isinstance(part, t.Symbol) for i in part.indices)
+                name = repr(node.map(lambda part: part.replace(indices=()) if isinstance(part, t.Symbol) else part))
+                return of(t.Symbol(name, labels or indices, node.shape))
             case t.Identity(size):
                 return np.eye(self.whole(size, local))
             case t.Ones(size):

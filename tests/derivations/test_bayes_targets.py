@@ -6,23 +6,24 @@ from pr_symbolic.derive.rules.matching import same
 
 ROOT = r"\sigma_1 \sigma_2 \sqrt{\Delta}"
 UPDATE = r"\mu_n = \mu_{n-1} + \frac{\sigma_{n-1}^2}{\sigma_{n-1}^2 + \sigma^2} (x_n - \mu_{n-1})"
-SCORE = r"g_k = \ln P_k - \frac12 \sum_{j=1}^p \left(\ln(2 \pi v_{kj}) + \frac{(x_j - \mu_{kj})^2}{v_{kj}}\right)"
-RATIO = r"\frac{f_1}{f_2} > \frac{(\lambda_{12} - \lambda_{22}) P_2}{(\lambda_{21} - \lambda_{11}) P_1}"
+TERM = r"\ln(2 \pi \sigma_{kj}^2) + \frac{(x_j - \mu_{kj})^2}{\sigma_{kj}^2}"
+SCORE = rf"g_k = \ln P_k - \frac12 \sum_{{j=1}}^p \left({TERM}\right)"
+THRESHOLD = r"\frac{(\lambda_{12} - \lambda_{22}) P_2}{(\lambda_{21} - \lambda_{11}) P_1}"
+RATIO = r"\frac{p(x \mid C_1)}{p(x \mid C_2)} > " + THRESHOLD
+ROOTS = [rf"x = \frac{{(\mu_1 \sigma_2^2 - \mu_2 \sigma_1^2) {s} {ROOT}}}{{\sigma_2^2 - \sigma_1^2}}" for s in "-+"]
 
 # Each row ends with an edit that makes its target false.
 TARGETS = [
-    ("bayes-rule-error", r"q_k = \frac{f_k P_k}{\sum_{j=1}^K f_j P_j}", "f_j P_j", "f_j"),
-    ("bayes-rule-error", r"\epsilon^* = 1 - \max_{j=1}^K q_j", "max", "min"),
-    ("bayes-rule-error", r"\epsilon^* \le \epsilon_c", r"\le", r"\ge"),
+    ("bayes-rule-error", r"p(C_k \mid x) = \frac{p(x \mid C_k) P_k}{\sum_{j=1}^K p(x \mid C_j) P_j}", " P_j", ""),
+    ("bayes-rule-error", r"p(\text{error} \mid x) = 1 - \max_{j=1}^K p(C_j \mid x)", "max", "min"),
+    ("bayes-rule-error", r"p(\text{error} \mid x) \le \epsilon_c", r"\le", r"\ge"),
     ("map-boundary-1d", r"x = \frac{\mu_1 + \mu_2}{2} + \delta", r"+ \delta", r"- \delta"),
     ("map-boundary-1d", r"\delta = \frac{\sigma^2}{\mu_1 - \mu_2} \ln\frac{P_2}{P_1}", "{P_2}{P_1}", "{P_1}{P_2}"),
-    ("map-boundary-1d", rf"x = \frac{{b - {ROOT}}}{{a}} \text{{ or }} x = \frac{{b + {ROOT}}}{{a}}", "{a}", "{2 a}"),
-    ("map-boundary-1d", r"a = \sigma_2^2 - \sigma_1^2", "-", "+"),
-    ("map-boundary-1d", r"b = \mu_1 \sigma_2^2 - \mu_2 \sigma_1^2", "-", "+"),
+    ("map-boundary-1d", r" \text{ or } ".join(ROOTS), r"- \mu_2", r"+ \mu_2"),
     ("map-boundary-1d", r"\Delta = (\mu_1 - \mu_2)^2 + 2 (\sigma_2 - \sigma_1) (\sigma_2 + \sigma_1) L", "+ 2", "- 2"),
     ("map-boundary-1d", r"L = \ln\frac{P_1 \sigma_2}{P_2 \sigma_1}", "P_1", "P_2"),
     ("bayes-risk", RATIO, ">", "<"),
-    ("bayes-risk", "R_k = 1 - q_k", "-", "+"),
+    ("bayes-risk", r"R_k = 1 - p(C_k \mid x)", "-", "+"),
     ("naive-bayes", SCORE, r"\frac12", ""),
     ("reject-option", r"q^* < \tau", "<", ">"),
     ("reject-option", r"\tau = 1 - \frac{\lambda_r}{\lambda_s}", "1 -", ""),
@@ -34,7 +35,7 @@ TARGETS = [
     ("bayes-sequential", UPDATE, "x_n -", "x_n +"),
     ("bayes-sequential", r"\frac{1}{\sigma_n^2} = \frac{1}{\sigma_{n-1}^2} + \frac{1}{\sigma^2}", "+", "-"),
     ("bayes-sequential", r"\mu_n = \frac{n \sigma_0^2 m + \sigma^2 \mu_0}{n \sigma_0^2 + \sigma^2}", "{n ", "{"),
-    ("bayes-predictive", r"\hat p = \mathcal{N}(x \mid \mu_\theta, \sigma^2 + \sigma_\theta^2)", r"\sigma^2 +", ""),
+    ("bayes-predictive", r"p(x \mid D) = \mathcal{N}(x \mid \mu_\theta, \sigma^2 + \sigma_\theta^2)", "+", "-"),
     ("density-basics", "E[k] = N P", "N ", ""),
     ("density-basics", r"\operatorname{Var}[\frac{k}{N}] = \frac{P (1 - P)}{N}", ")}{N}", ")}{N^2}"),
     ("density-basics", r"\hat p = \frac{k}{N V}", "N V", "V"),

@@ -55,7 +55,7 @@ TARGETS = {
         r"\theta^+ = \theta - \eta \sum_i (h_i - y_i) x_i",
         r"\nabla_\theta J + \nabla_\theta Q = \sum_i (h_i - y_i) x_i + \frac{\theta}{\sigma_0^2}",
     ],
-    "decision-tree": [r"H \le \log_2 K", r"\text{Gain} \ge 0", r"G = 1 - \sum_k p_k^2"],
+    "decision-tree": [r"H \le \log_2 K", r"\text{Gain} \ge 0", r"\text{Gini} = 1 - \sum_k p_k^2"],
     "multiclass-lda": [
         r"S_w^{-1} S_b W = W \Lambda",
         r"\operatorname{rank}(S_b) \le K - 1",
@@ -90,7 +90,7 @@ def test_it_arrives_at_the_target(derive, name, target):
         ("least-squares-multiple", r"\nabla_a J = -2 X (y - X^T a)"),
         ("sigmoid-logit", r"\frac{dy}{dz} = y(z) (1 + y(z))"),
         ("logistic-gradient", r"\nabla_\theta J = \sum_i (y_i - h_i) x_i"),
-        ("decision-tree", r"G = \sum_k p_k^2"),
+        ("decision-tree", r"\text{Gini} = \sum_k p_k^2"),
         ("multiclass-lda", r"S_w S_b W = W \Lambda"),
         ("pca", r"\varepsilon = \sum_{j=r}^D \lambda_j"),
         ("hoeffding-pac", SAMPLES.replace(r"\ge", r"\le")),
