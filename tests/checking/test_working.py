@@ -77,6 +77,17 @@ def summary(lines, given):
         ([r"x \in R^D", "f := x x"], ["f = f"], "undecided"),
         ([r"\sum_i \in R^{p \times p}", r"\sum_i \succ 0"], [r"ln|2\sum_i| = p ln 2 + ln|\sum_i|"], "ok"),
         (["x > 0"], [r"\ln((10^9)!) + x = (10^9)!"], "wrong"),
+        ([], [r"\sum_i (x_i - m) = \sum_i x_i - m^2"], "wrong"),
+        ([], [r"\sum_i \frac{x_i - c}{m} = \frac1m \sum_i x_i - c"], "ok"),
+        (
+            ["s > 0"],
+            [
+                r"\ln \prod_{n=1}^N \mathcal{N}(x_n | \mu, s^2) \mathcal{N}(\mu | 0, 1)",
+                r"= \ln \mathcal{N}(\mu | 0, 1) + \sum_{n=1}^N \ln \mathcal{N}(x_n | \mu, s^2)",
+            ],
+            "assumed ok",
+        ),
+        (["f(a) := E[(Y - aX - b)^2]", "b = E[Y] - a E[X]"], [r"\frac{\partial^2 f}{\partial a^2} = 2E[X^2]"], "ok"),
         # Definitions, and lines that cannot be judged.
         ([], ["m := a + b", "2m = 2a + 2b"], "assumed ok"),
         ([], ["a + b", "= (b + a", "= b + a"], "assumed unreadable ok"),

@@ -186,6 +186,21 @@ CONSEQUENCES = [
         r"\int_{-\infty}^\infty \mathcal{N}(x | u, a^2) \mathcal{N}(u | m, b^2) du = \mathcal{N}(x | m, (a + b)^2)",
     ),
     ([r"|s_n| \le 1"], r"\sum_n s_n a_n \le \sum_n |a_n|", r"\sum_n s_n a_n \le |\sum_n a_n|"),
+    (
+        [
+            r"x_n, m_k \in R^D",
+            r"S_k \in R^{D \times D}",
+            r"S_k \succ 0",
+            r"S_k^{-1} \sum_n g_{nk} (x_n - m_k) = 0 \text{ for all } k",
+        ],
+        r"\sum_n g_{nk} m_k = \sum_n g_{nk} x_n",
+        r"m_k = \sum_n g_{nk} x_n",
+    ),
+    (
+        ["s > 0", r"s^2 = \frac{1}{n + m}(\sum_{i=1}^n (x_i - a)^2 + \sum_{j=1}^m (y_j - b)^2)"],
+        r"s = \sqrt{\frac{1}{n + m}(\sum_{i=1}^n (x_i - a)^2 + \sum_{j=1}^m (y_j - b)^2)}",
+        r"s = \sqrt{\frac{1}{n}(\sum_{i=1}^n (x_i - a)^2 + \sum_{j=1}^m (y_j - b)^2)}",
+    ),
     (["x > 0"], r"\ln x \le x - 1", r"\ln x < x - 1"),
     ([VECTORS], r"2x^Ty \le \|x\|^2 + \|y\|^2", r"4x^Ty \le \|x\|^2 + \|y\|^2"),
     ([VECTORS, *COVARIANCE], r"(x - y)^T S^{-1} (x - y) \ge 0", r"x^T S^{-1} y \ge 0"),

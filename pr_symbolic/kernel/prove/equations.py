@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from . import ideals, matching, matrices, signs, sums
@@ -9,6 +10,8 @@ from .algebra import Algebra, Fact, Sign
 from .equivalents import equivalents
 from .factoring import coefficients, factor, numerator, reciprocal, unwrapped
 from .ring import Atom, Index, Kind, Poly, Undefined
+
+GLANCE, SEARCH = 12, 300  # multiples tried in a first look at each form of a goal, and in a full search
 
 Cases = list[list[Fact]]
 """All the facts of at least one case hold."""
@@ -50,23 +53,30 @@ class Equations:
         """Cheap moves come first."""
         if not numerator(poly) or not (top := numerator(poly := self.simplified(poly))):
             return True
-        if self._in_ideal(top, self.zeros):
-            return True
+        tried = []
+        for problem in self._forms(poly, top):
+            if self._in_ideal(*problem, GLANCE):
+                return True
+            tried.append(problem)
+        return any(self._in_ideal(*problem) for problem in tried) or self._in_ideal(top, self.zeros, inserting=True)
+
+    def _forms(self, poly: Poly, top: Poly) -> Iterator[tuple[Poly, list[Poly]]]:
+        """Polynomials that vanish only if `poly` does, each with the equations to show it from."""
+        yield top, self.zeros
         forms = [poly]
         if solved := self.eliminated(poly):
             forms.append(self.simplified(solved[0]))
-            if self._in_ideal(numerator(forms[-1]), solved[1]):
-                return True
-        others = [other for form in forms for other in equivalents(self.algebra, form)]
-        others += self._uninverted(top)
-        others += (each for matrix in self.known.invertible for each in self._products(matrix, top))
-        nonzero = (poly for poly, sign in self.algebra.stated if sign in Sign.NONZERO and len(poly) > 1)
-        others += (top * each for each in nonzero if self.zeros and not self.ring.variables(each))
-        if any(self._in_ideal(numerator(self.simplified(other)), self.zeros) for other in others):
-            return True
-        return self._in_ideal(top, self.zeros, inserting=True)
+            yield numerator(forms[-1]), solved[1]
+        nonzero = (each for each, sign in self.algebra.stated if sign in Sign.NONZERO and len(each) > 1)
+        others = chain(
+            (other for form in forms for other in equivalents(self.algebra, form)),
+            self._uninverted(top),
+            (each for matrix in self.known.invertible for each in self._products(matrix, top)),
+            (top * each for each in nonzero if self.zeros and not self.ring.variables(each)),
+        )
+        yield from ((numerator(self.simplified(other)), self.zeros) for other in others)
 
-    def _in_ideal(self, goal: Poly, zeros: Sequence[Poly], inserting: bool = False) -> bool:
+    def _in_ideal(self, goal: Poly, zeros: Sequence[Poly], most: int = SEARCH, inserting: bool = False) -> bool:
         if not goal:
             return True
         laws = ideals.matrix_laws(self.algebra, [goal, *zeros])
@@ -76,14 +86,14 @@ class Equations:
         known = [*zeros, *(law.entry for law in laws)]
         for more in (ideals.order_laws, ideals.alias_laws, ideals.determinant_laws):
             known += more(self.algebra, [goal])
-        return bool(known) and ideals.in_ideal(self.algebra, goal, known, identities)
+        return bool(known) and ideals.in_ideal(self.algebra, goal, known, most, identities)
 
     def _uninverted(self, poly: Poly) -> Iterator[Poly]:
         """`poly` times each matrix whose inverse it holds: on either side, and then on both."""
         variables = self.ring.variables(poly)
         for atom in ideals.atoms_within(self.algebra, [poly], Kind.INVERSE) if variables else ():
             matrix = matrices.inside(self.algebra, atom)
-            if len(self.ring.variables(matrix.entry)) == 2:
+            if set(self.ring.variables(matrix.entry)) <= {matrix.row, matrix.column, *variables}:
                 yield from self._products(matrix, poly)
                 both = poly
                 for index in variables:
@@ -96,7 +106,9 @@ class Equations:
         yield from dict.fromkeys(each for each in sides if each is not None)
 
     def _product(self, matrix: matrices.Square, poly: Poly, index: Index) -> Poly | None:
-        if self.ring.sizes[index] != self.ring.sizes[matrix.row]:
+        if self.ring.sizes[index] != self.ring.sizes[matrix.row] or (
+            index in matrix.entry.indices and index not in matrix[1:]
+        ):
             return None
         link = self.ring.variable(self.ring.sizes[index])
         return sums.total(self.algebra, matrix.at(self.algebra, index, link) * poly.rename({index: link}), [link])

@@ -8,7 +8,7 @@ from .linear import Span
 from .matching import Opened, Pattern, opened, pattern
 from .ring import UNIT, Atom, Kind, Poly, Ring, Term, Undefined
 
-DEPTH, MOST_MULTIPLES = 5, 300
+DEPTH = 5
 
 
 def atoms_within(algebra: Algebra, polys: Sequence[Poly], *kinds: Kind) -> list[Atom]:
@@ -59,7 +59,9 @@ def order_laws(algebra: Algebra, polys: Sequence[Poly]) -> list[Poly]:
     return [powers.step(algebra, x) + powers.step(algebra, -x) + powers.null(algebra, x) - 1 for x in values]
 
 
-def in_ideal(algebra: Algebra, goal: Poly, zeros: Sequence[Poly], identities: Sequence[matrices.Square] = ()) -> bool:
+def in_ideal(
+    algebra: Algebra, goal: Poly, zeros: Sequence[Poly], most: int, identities: Sequence[matrices.Square] = ()
+) -> bool:
     """Searches outward from the goal's terms. `identities`, each a zero M − I, are also put between factors."""
     ring, span = algebra.ring, Span(goal)
     patterns = [pattern(algebra, zero) for zero in dict.fromkeys(zeros) if zero]
@@ -75,7 +77,7 @@ def in_ideal(algebra: Algebra, goal: Poly, zeros: Sequence[Poly], identities: Se
                 span.add(multiple)
                 if not span.rest:
                     return True
-                if len(seen) > MOST_MULTIPLES:
+                if len(seen) > most:
                     return False
                 reached += [new for new in multiple.terms if new not in seen_terms]
                 seen_terms.update(multiple.terms)

@@ -151,7 +151,7 @@ class Plan:
             for recipe in recipes
             if recipe.kind == "equals"
             and len(recipe.every) == key[1]
-            and not self._behind(recipe.operands[0].free, self._needs).isdisjoint(laws)
+            and not self._behind(_outside_means(recipe.operands[0]), self._needs).isdisjoint(laws)
             and (key not in laws or laws[key].distribution == "unknown")
         }
 
@@ -188,6 +188,14 @@ class Plan:
         sizes = sorted(filter(self.is_size, self.domains))
         indices = sorted(key for key, domain in self.domains.items() if domain == "index")
         return {key: rank for group in (sizes, indices) for rank, key in enumerate(group)}
+
+
+def _outside_means(node: Node) -> set[Key]:
+    """The symbols that occur other than under an expectation."""
+    if isinstance(node, t.Expectation):
+        return set()
+    inside = {key for child in node.children for key in _outside_means(child)}
+    return (inside | {node.key} if isinstance(node, t.Symbol) else inside) & node.free.keys()
 
 
 def _is_opaque(node: Node) -> bool:

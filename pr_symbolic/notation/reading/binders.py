@@ -192,6 +192,13 @@ def mentions(atoms: Atoms, letter: str) -> bool:
     return False
 
 
+def _is_prior(atoms: Atoms, letters: list[str]) -> bool:
+    """A density without the index, at the end of a likelihood, is not repeated for each sample."""
+    name, bracket = atoms
+    density = name.text in ("N", "p", "P") and bracket.is_group("(") and has(bracket.inside, "mid", "comma")
+    return density and not any(mentions(atoms, letter) for letter in letters)
+
+
 def reach(atoms: Atoms, start: int, letters: list[str]) -> int:
     """Where the body that starts at `start` ends: after the last term that uses one of these indices."""
     stop = at = term_end(atoms, start)
@@ -203,6 +210,8 @@ def reach(atoms: Atoms, start: int, letters: list[str]) -> int:
             if used and not any(mentions(atoms[inner:stop], letter) for letter in letters):
                 return inner - (atoms[inner - 1].kind == "times")
             break
+    if stop - start > 2 and _is_prior(atoms[stop - 2 : stop], letters) and atoms[start - 1].text == "prod":
+        return stop - 2 - (atoms[stop - 3].kind == "times")
     live = list(letters)
     while live and at < len(atoms) and atoms[at].kind == "sign":
         end = term_end(atoms, at + 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ...tree import ONE, Constant, Declaration, Entry, Node, Number, PrSymbolicError, Shape, Symbol
+from ...tree import ONE, Call, Constant, Declaration, Div, Entry, Fold, Node, Number, PrSymbolicError, Shape, Symbol
 from .building import unplaced
 from .knowledge import Knowledge
 from .survey import Run, Slot
@@ -100,7 +100,7 @@ def full_range(r: Reading, index: Symbol, body: Node, slots: list[Slot]) -> Rang
     if found := stated or known_range(r, [slot for run in namesakes for slot in run.slots]):
         return found
     if letter not in knowledge.invented:
-        size = _count_letter(knowledge, letter)
+        size = _count_letter(knowledge, letter, body)
         if size:
             knowledge.note(f"A sum over {letter} with no limits runs from 1 to {size.name}.")
             knowledge.count(size)
@@ -110,7 +110,7 @@ def full_range(r: Reading, index: Symbol, body: Node, slots: list[Slot]) -> Rang
     return ONE, knowledge.invented[letter]
 
 
-def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
+def _count_letter(knowledge: Knowledge, index: str, body: Node) -> Symbol | None:
     usage = knowledge.usage
     taken = [*knowledge.invented.values(), *knowledge.sizes()]
     if index == "k":
@@ -122,9 +122,27 @@ def _count_letter(knowledge: Knowledge, index: str) -> Symbol | None:
         key, size = (name, 0), Symbol(name)
         free = key not in knowledge.symbols or knowledge.domains.get(key) in ("natural", "size")
         used = name in usage.values or (name in usage.calls and not usage.is_function(name))
-        if name in _COUNTS and used and name not in usage.indices and free and size not in taken:
+        if (
+            name in _COUNTS
+            and used
+            and name not in usage.indices
+            and free
+            and size not in taken
+            and not _is_parameter(size, body)
+        ):
             return size
     return None
+
+
+def _is_parameter(letter: Symbol, term: Node) -> bool:
+    """A term may be divided by the number of samples. N and n may stand anywhere but in a binomial coefficient."""
+    if isinstance(term, Div | Fold):
+        return _is_parameter(letter, term.numerator if isinstance(term, Div) else term.body)
+    if letter.name in ("N", "n") and not (isinstance(term, Call) and term.name == "binom"):
+        return any(_is_parameter(letter, child) for child in term.children)
+    return letter.key in term.free and (
+        not term.children or isinstance(term, Call) or any(_is_parameter(letter, child) for child in term.children)
+    )
 
 
 def last_index(r: Reading, index: Symbol, slots: list[Slot]) -> Node | None:
