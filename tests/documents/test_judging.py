@@ -80,6 +80,8 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
         (r"$$g = \nabla_x x^T A x = 2Ax$$", "au"),
         (r"$$H = -\log \frac1{2^4} = 4$$", "au"),
         (r"Then $\lambda(0) = \lambda$.", "a"),
+        (r"Let $Y = g(X)$. $$s = \sum_{y \in \mathcal{Y}} 2y = 2 \sum_{y \in \mathcal{Y}} y + c$$", "aau"),
+        (r"$$\Sigma^{21} = \Sigma^{12} + B - B$$", "a"),
         (r"$$s = r(A^T) = r(A^{-1})$$", "au"),
         (r"$$s = \frac{d}{dx_k} x_i a_{ij} x_j = a_{kj} x_j + x_i a_{ik}$$", "au"),
         (r"Since $r^2 = 4$, we get $r = 2$.", "au"),

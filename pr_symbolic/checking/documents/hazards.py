@@ -36,11 +36,18 @@ def _hidden_dependence(trial: Trial) -> str:
             case t.Derivative(body, variable) if body.free and differentiated(variable).key not in body.free:
                 if not _is_one_term_of_many(part, trial.core):
                     return f"something in it may depend on {to_text(variable)} without showing it"
+    if _filters(trial.core) > _filters(trial.claim):
+        return "it uses a sum over a subset, whose size is not known"
     for part in trial.claim.walk():
         is_moment = isinstance(part, t.Call) and part.name in ("var", "cov")
         if is_moment and givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
             return f"nothing in {to_text(part)} is known to be random"
     return "a repeated index may be summed over" if _repeats_a_free_index(trial.claim, givens) else ""
+
+
+def _filters(node: t.Node) -> bool:
+    """Whether a sum picks its terms by the value of a label."""
+    return any(isinstance(part, t.Fold) and getattr(part.where, "operator", "") == "=" for part in node.walk())
 
 
 def _is_one_term_of_many(derivative: t.Derivative, claim: t.Node) -> bool:

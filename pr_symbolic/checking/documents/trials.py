@@ -82,9 +82,12 @@ def trials(
 
 
 def _is_vacuous(reading: Reading) -> bool:
-    """Whether these definitions make a derivative vanish that the author wrote down, so they are not the ones meant."""
+    """Definitions are not the ones meant if they give a set a value, or make a written derivative vanish."""
     givens = reading.reader.givens
-    for part in reading.claim.walk():
+    nodes = (reading.claim, *(definition.body for definition in givens.definitions.values()))
+    for part in (part for node in nodes for part in node.walk()):
+        if isinstance(part, t.Member) and part.collection.key in givens.definitions:
+            return True
         if isinstance(part, t.Derivative) and isinstance(part.body, t.Symbol | t.Apply) and part.variable.free:
             name = part.body.function if isinstance(part.body, t.Apply) else part.body
             moved = differentiated(part.variable).key

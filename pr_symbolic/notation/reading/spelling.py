@@ -37,7 +37,11 @@ def spelling_of(atom: Atom) -> Spelling:
             raised, rest = items(first.inside), rest[1:]
         elif atom.font in BOLD and atom.text.islower() and letter_of(rest) in INDEX_LETTERS:
             raised, rest = [rest], ()  # A vector has no powers.
-        elif _is_mark(rest) or (atom.font in BOLD and letter_of(rest) in (r"\phi", r"\Phi", r"\varphi")):
+        elif (
+            _is_mark(rest)
+            or _is_block(atom)
+            or (atom.font in BOLD and letter_of(rest) in (r"\phi", r"\Phi", r"\varphi"))
+        ):
             mark, rest = script("^", rest), ()
     return Spelling(atom.text, mark, raised, pieces_of(atom.sub), rest)
 
@@ -47,6 +51,11 @@ def _is_position(sup: Atoms) -> bool:
     if len(sup) > 2 or (len(sup) == 2 and sup[1].text not in ("T", r"\top", "2")):
         return False
     return all(letter_of(piece) or lone(piece, "number").isdigit() or is_shift(piece) for piece in items(sup[0].inside))
+
+
+def _is_block(atom: Atom) -> bool:
+    r"""`\Sigma^{12}` is a block of an inverse."""
+    return atom.text in (r"\Sigma", r"\Lambda", r"\Omega") and lone(atom.sup, "number") in ("11", "12", "21", "22")
 
 
 def is_shift(piece: Atoms) -> bool:
