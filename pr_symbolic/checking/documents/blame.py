@@ -53,6 +53,9 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
     for trial in (each for each in fitting if each in (fitting[0], nearest, fitting[-1])):
         if not hazard(trial, accused.text) and (edit := repair(accused, trial)):
             return _convicted(accused, trial, edit)
+    for trial in (each for each in refuted[:3] if each.judgement.clash and not hazard(each, accused.text)):
+        if (edit := repair(accused, trial)) and edit.mistake is Mistake.TRANSPOSE:
+            return Blame(trial, diagnosed(accused, trial))
     doubtful = accused.wary or accused.is_stale(nearest) or any(trial not in refuted for trial in trials[:2])
     if doubtful or not _is_closed(nearest, accused) or any(_is_premise(fact, accused) for fact in nearest.facts):
         names = ", ".join(nearest.unshared[:4])

@@ -122,7 +122,9 @@ class Passage:
             elif any(not isinstance(each, t.Declaration) or each.domain != "real" for each in scope.declare_from(text)):
                 key = names_in(subject.text)
                 names = key | names_in(right.text) - {"N"} if right.sign == r"\sim" else key
-                self._learnt.append(Fact(text, "", names, right.number, scope.section, key=key))
+                self._learnt.append(
+                    Fact(text, "", names, right.number, scope.section, key=key, gives_value=right.sign == r"\sim")
+                )
         updates = right.sign == ":=" and not left.error and named_by(left.text) in names_in(right.text)
         return assumed(right, statement, "an update" if updates else _STATED[right.sign])
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ... import tree as t
 from ...notation import Reader
 from ...notation.latex import to_latex
-from ...notation.reading.knowledge import nodes_of
+from ...notation.reading.knowledge import nodes_of, shape_or_none
 from ...notation.reading.outline import letters_in
 from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
@@ -243,7 +243,8 @@ class _Search:
         start = self._first_readable()
         declared = any(self._said(symbol).shape not in (None, t.SCALAR) for symbol in self.symbols)
         fitted = False
-        for kinds in self._ranked(start):
+        ranked = self._ranked(start)
+        for kinds in ranked:
             for rigid in (True, False)[not declared :]:
                 try:
                     yield self._sized(kinds, self._fit(self._tree(kinds), kinds, rigid), rigid)
@@ -253,8 +254,10 @@ class _Search:
                     yield from [self._sized(kinds, None, rigid)] if rigid and not self.optional else ()
                 except t.Unsupported:
                     break
-        if not fitted and not self.optional:
-            yield self._sized(start, None, rigid=True)
+        # The shapes that the letters suggest may be right, and the formula at fault.
+        if not self.optional and not (fitted and start in ranked):
+            reading = self._sized(start, None, rigid=True)
+            yield from [reading] if not fitted or shape_or_none(reading.claim) is None else ()
 
     def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool) -> Reading:
         names: dict[t.Node, t.Node] = {}
@@ -267,8 +270,8 @@ class _Search:
             return size
 
         shapes = {
-            symbol: t.Shape(*map(named, (fitting and fitting.shape(symbol.key)) or shape))
-            for symbol, shape in self._shapes(kinds, rigid).items()
+            symbol: t.Shape(*map(named, (fitting and fitting.shape(symbol.key)) or own))
+            for symbol, own in self._shapes(kinds, rigid).items()
         }
         reader, claim = self._read(shapes)
         guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}

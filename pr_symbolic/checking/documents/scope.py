@@ -31,6 +31,7 @@ class Fact(NamedTuple):
 
     A `firm` fact was given by the user, so every reading takes it. `key` is what a step must mention for it to matter.
     One that `follows` from others does not replace a definition. A guess of ours has no `line`, and `words` instead.
+    A premise that `gives_value` to its key, as a law does, may bring in any other symbols.
     """
 
     text: str
@@ -41,6 +42,7 @@ class Fact(NamedTuple):
     firm: bool = False
     key: frozenset[str] = frozenset()
     follows: bool = False
+    gives_value: bool = False
     words: str = ""
 
 
@@ -51,6 +53,9 @@ def _definition(left: str, right: str) -> Fact | None:
     if not (name := named_by(left)) or name in names_in(right):
         return None
     parameters = names_in(left) - {name} if "(" in left else frozenset()
+    # `p(x)` and `p(y)` are two densities, and `f(a) = 1` gives one value.
+    if parameters and (name in ("p", "P") or not names_in(right)):
+        return None
     return Fact(f"{left} := {right}", name, names_in(right) - parameters)
 
 
@@ -85,7 +90,15 @@ class Scope:
     def relation(self, left: Side, right: Side) -> Fact:
         names = names_in(left.text) | names_in(right.text)
         text = f"{left.text} {_SPELT.get(right.sign, right.sign)} {right.text}"
-        return Fact(text, "", names, right.number, self.section, key=names_in(left.text) or names)
+        return Fact(
+            text,
+            "",
+            names,
+            right.number,
+            self.section,
+            key=names_in(left.text) or names,
+            gives_value=bool(named_by(left.text)) and right.sign == "=",
+        )
 
     def fact(self, left: Side, right: Side) -> Fact:
         """An equation defines its left side if that is a name, or else its right side if that is one."""
@@ -165,9 +178,7 @@ class Scope:
         needed, everything = _balancing(sides, recent), _closure(names, general)
         reach = names.union(*(fact.names for fact in (*needed, *firm)))
         stated = (fact for fact in (*later, *reversed(self._premises)) if not fact.name and fact.key)
-        premises = [
-            fact for fact in stated if fact.key <= reach and len(fact.names - reach) <= 1 + (r"\sim" in fact.text)
-        ]
+        premises = [fact for fact in stated if fact.key <= reach and (fact.gives_value or len(fact.names - reach) <= 1)]
         forms = [form for name in sorted(names) for form in self._other_forms.get(name, ())]
         direct = [fact for fact in (*everything, *forms) if fact.name in names]
         alone = sorted([*direct, *premises], key=lambda fact: -fact.line)[:_TRIED_ALONE]

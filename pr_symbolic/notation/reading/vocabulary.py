@@ -224,6 +224,7 @@ TOKENS: dict[str, Entry] = {
     **_same("dropped", _commands("label tag color textcolor colorbox hspace vspace phantom vphantom hphantom")),
     **_same("dropped", _commands("textcircled eqref ref")),
     r"\because": ("prose", "because"),
+    **_aliases("keyword", {"exists": r"\exists \exist ∃"}),
     "%e": ("letter", "e"),
     "%pi": ("letter", r"\pi"),
     r"\not": ("not", "not"),
