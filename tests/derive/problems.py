@@ -21,7 +21,7 @@ def gauss(r, Sigma):
     return -0.5 * np.sum(r @ inv(Sigma) * r) - len(r) / 2 * log(det(Sigma))
 
 
-PROBLEMS = [
+PROBLEMS: list[Optimum | Slope] = [
     Optimum(
         "weighted",
         "minimize",

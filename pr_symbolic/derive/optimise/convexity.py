@@ -13,6 +13,7 @@ from ...tree import build
 from ..line import Line
 from ..rules.degrees import degree, leading_part
 from ..rules.differentiate import differentiate
+from ..rules.expectation import linearity
 from ..rules.neaten import neaten
 from ..rules.simplify import simplify
 from ..rules.terms import Term, terms_in, total
@@ -149,6 +150,8 @@ class Convexity:
         if variables not in self._partials:
             facts, before = self.problem.facts, self.partial(*variables[:-1]) if variables[1:] else self.function.right
             value = differentiate(before, facts, variables[-1]).value
+            if any(isinstance(part, t.Expectation) for part in value.walk()):
+                value = linearity(value, facts)
             # Term by term, the sign of a scalar is plainer than over one denominator.
             self._partials[variables] = value if variables[-1].is_scalar else neaten(value, facts)
         return self._partials[variables]

@@ -14,8 +14,8 @@ from ..rules.facts import Facts
 from ..rules.simplify import simplify
 from ..rules.terms import Term, total
 from ..wording import listed, maths
-from .convexity import Convexity, extremum, signed
-from .points import Point
+from .convexity import Convexity, bending, extremum, signed
+from .points import Point, plainest
 from .problem import Unknown
 
 _LARGEST_DETERMINANT = 4
@@ -57,18 +57,33 @@ class Curvature:
         if all(each.node.is_scalar and not each.indices for each in (*unknowns, *self.multipliers)):
             with suppress(t.Unsupported):
                 return self._minors(unknowns)
-        if self.multipliers:
-            return Finding(Kind.STATIONARY)
-        if unknowns[1:] and any(self._bends([each], -self.sign) for each in unknowns):
-            return Finding(Kind.OPPOSITE, what="a saddle point")
+        mark, other = len(self.d.items), Curvature(self.convexity, self.point, -self.sign, self.smooth)
+        if self.smooth and (found := other._global(unknowns)) and not found.conditions:
+            return Finding(Kind.OPPOSITE, what=f"a {other.wanted}")
+        del self.d.items[mark:]
+        blocks = unknowns if unknowns[1:] and not self.multipliers else []
+        if wrong := next((each for each in blocks if self._bends([each], -self.sign)), None):
+            saddle = any(self._bends([each], self.sign) for each in unknowns if each != wrong)
+            return Finding(Kind.OPPOSITE, what="a saddle point" if saddle else "of another kind")
         with suppress(t.Unsupported):
-            second = self.convexity.second(unknowns)
-            if self.smooth and not (isinstance(second.name, t.At) or self.problem.moves(second.value)):
-                self.convexity.show(second)
-                needed = signed(second.value, self.sign, strict=True)
-                self.d.note(f"So it is the {self.wanted} exactly when {maths(needed)}.")
-                return Finding(Kind.GLOBAL, (needed,))
+            return self._provided()
         return Finding(Kind.STATIONARY)
+
+    def _provided(self) -> Finding:
+        """The sign of the second derivative may depend on the data alone.
+
+        Under a constraint a Hessian need not be definite, so there it is not asked of the data.
+        """
+        second = self.convexity.second(self.problem.unknowns)
+        if not self.smooth or isinstance(second.name, t.At) or (self.multipliers and not second.value.is_scalar):
+            return Finding(Kind.STATIONARY)
+        needed = tuple(plainest(signed(second.value, self.sign, strict=True), self.problem.facts))
+        moving = [each.symbol for each in (*self.problem.unknowns, *self.multipliers)]
+        if any(self.problem.facts.depends(each, symbol) for each in needed for symbol in moving):
+            return Finding(Kind.STATIONARY)
+        self.convexity.show(second)
+        self.d.note(f"So it is {bending(self.sign)} if {listed(needed)}.")
+        return Finding(Kind.GLOBAL, needed)
 
     def _bends(self, block: Sequence[Unknown], sign: int) -> bool:
         """A multiplier matters only if its constraint is curved."""

@@ -44,7 +44,7 @@ class Point:
     def premises(self, values: Solution) -> list[Line]:
         """That these values lie in the domain."""
         d = self.problem.notebook
-        moved = (plain for each in self.domain for plain in _plainest(self.at(each, values), self.problem.facts))
+        moved = (plain for each in self.domain for plain in plainest(self.at(each, values), self.problem.facts))
         return [Line(d, each, contingent=True, every=self.problem.general(each)) for each in moved if each.free]
 
     def lines(self) -> list[Line]:
@@ -68,7 +68,7 @@ class Point:
             return None  # Something divides by zero here.
         d, found = self.problem.notebook, []
         for statement, there in places.items():
-            for each in _plainest(there, self.problem.facts):
+            for each in plainest(there, self.problem.facts):
                 if there == statement == each or not d.judge(each).verdict.passed:
                     if there != statement and self._fails(each, provided):
                         return None
@@ -119,7 +119,7 @@ def input_checks(problem: Problem, conditions: Iterable[t.Node]) -> list[t.Given
     return [t.Premise(each, problem.general(each)) for each in closed if not problem.notebook.proves(each)]
 
 
-def _plainest(statement: t.Node, facts: Facts) -> Iterator[t.Node]:
+def plainest(statement: t.Node, facts: Facts) -> Iterator[t.Node]:
     """Without the factors that cannot change a sign, so that √(S/N) > 0 is S > 0."""
     if isinstance(statement, t.Relation) and statement.left == t.ZERO:
         statement = swap_sides(statement)
@@ -131,15 +131,17 @@ def _plainest(statement: t.Node, facts: Facts) -> Iterator[t.Node]:
     if operator == "!=" and not term.chain:
         for base, exponent in powers:
             if exponent > 0:
-                yield from [zero(base, "!=")] if base == statement.left else _plainest(zero(base, "!="), facts)
+                yield from [zero(base, "!=")] if base == statement.left else plainest(zero(base, "!="), facts)
     elif operator == ">" and term.coefficient > 0 and len(powers) == 1 and powers[0][1].denominator == 2:
-        yield from _plainest(zero(powers[0][0], ">"), facts)
+        yield from plainest(zero(powers[0][0], ">"), facts)
     elif operator in ("<", ">") and (squares := [base for base, exponent in powers if exponent % 2 == 0]):
-        yield from (each for base in squares for each in _plainest(zero(base, "!="), facts))
+        yield from (each for base in squares for each in plainest(zero(base, "!="), facts))
         rest = Term(term.coefficient, tuple(power for power in powers if power[0] not in squares))
-        yield from _plainest(zero(rest.node, operator), facts)
+        yield from plainest(zero(rest.node, operator), facts)
     elif operator in ("<", ">") and len(powers) == 1 and powers[0][1] == -1:
-        yield from _plainest(zero(Term(term.coefficient, ((powers[0][0], UNIT),)).node, operator), facts)
+        yield from plainest(zero(Term(term.coefficient, ((powers[0][0], UNIT),)).node, operator), facts)
+    elif operator == "<" and term.coefficient < 0:
+        yield from plainest(zero((-term).node, ">"), facts)
     elif operator != "=":
         yield zero(Term(term.coefficient / abs(term.coefficient), tuple(powers), term.chain).node, operator)
     else:

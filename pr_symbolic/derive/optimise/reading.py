@@ -64,15 +64,8 @@ class _Reading:
         return own + [each.body for key, each in self.notebook.givens.definitions.items() if key in used]
 
     def implied(self) -> Iterator[str]:
-        """The scalars that a problem makes plain: an unknown such as w₀ or π, and a letter that counts no samples."""
+        """An unknown such as w₀, m or π is a scalar of its own, and no entry, count or constant."""
         scalars = [each for each in self.variables if self._is_misread(each)]
-        folds = [part for formula in self.formulas for part in formula.walk() if isinstance(part, t.Fold)]
-        shapes = (part.declared for formula in self.formulas for part in formula.walk() if isinstance(part, t.Symbol))
-        stated = {
-            *(fold.upper for fold in folds if fold.style != "bare"),
-            *(size for shape in shapes for size in shape),
-        }
-        scalars += [fold.upper for fold in folds if fold.upper not in stated and _is_parameter(fold.upper, fold.body)]
         return (rf"{to_latex(scalar)} \in \mathbb{{R}}" for scalar in dict.fromkeys(scalars))
 
     def _is_misread(self, variable: t.Node) -> bool:
@@ -196,13 +189,6 @@ class _Reading:
             for part in formula.walk()
             if any(isinstance(child, t.Symbol) and child.key == symbol.key for child in part.children)
         )
-
-
-def _is_parameter(letter: t.Node, term: t.Node) -> bool:
-    """A term may be divided by the number of samples, but has no other use for it."""
-    if isinstance(term, t.Div | t.Fold):
-        return _is_parameter(letter, term.numerator if isinstance(term, t.Div) else term.body)
-    return (isinstance(term, t.Symbol) and term == letter) or any(_is_parameter(letter, c) for c in term.children)
 
 
 def _named(node: t.Node) -> tuple[t.Symbol | None, t.Node]:

@@ -12,7 +12,7 @@ from ..wording import maths
 
 
 def in_full(node: t.Node, d: Derivation, remarks: list[str]) -> t.Node:
-    """Writes out a scalar that is added to a column, a maximum with one, the softmax, and a prior after a product."""
+    """Writes out a scalar that is added to a column, a maximum with one, and the softmax."""
     match node := node.map(lambda child: in_full(child, d, remarks)):
         case t.Add() | t.Relation("<" | "<=" | ">" | ">=") if size := _length(p for p in node.children if p != t.ZERO):
             remarks.append("A scalar beside a vector stands for that number in each entry.")
@@ -25,9 +25,6 @@ def in_full(node: t.Node, d: Derivation, remarks: list[str]) -> t.Node:
             d.given(t.Definition(function, t.Call(name, (bound, letter)), (letter,)))
             remarks.append(f"The function {maths(function)} acts on each entry.")
             return t.Apply(function.replace(declared=column.shape), (column,))
-        case t.Fold("prod", index, body=t.Mul((*likelihood, t.Call("normal") as prior))) if index.key not in prior.free:
-            remarks.append(f"The density {maths(prior)} has no {maths(index)}, so it stands outside the product.")
-            return t.Mul((prior, node.replace(body=build.mul(*likelihood))))
         case t.Opaque(_, (t.Symbol("softmax"), scores)) if scores.shape.columns == t.ONE:
             powers = build.call("exp", scores)
             return t.Div(powers, t.Mul((t.Transpose(t.Ones(scores.shape.rows)), powers)))
