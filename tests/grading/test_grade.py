@@ -67,6 +67,17 @@ def test_a_submission_that_hits_a_cap_is_flagged_and_the_platforms_get_their_fil
     assert len(list(Path("marks-feedback").iterdir())) == 3
 
 
+def test_ctrl_c_while_marking_keeps_the_old_marks(monkeypatch):
+    def interrupted(self, function, jobs):
+        raise KeyboardInterrupt
+
+    write({"in/a.txt": RIGHT, "marks.csv": "old"})
+    monkeypatch.setattr("pr_symbolic.checking.workers.Workers.map", interrupted)
+    assert grade("e.toml", "in").exit_code == 130
+    assert Path("marks.csv").read_text() == "old"
+    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == ["a.txt", "e.toml", "marks.csv"]
+
+
 def test_gradescope_takes_all_the_files_for_one_student_s():
     write({"in/1.txt": "2 x = 4", "in/2.txt": "x = 2"})
     grade("e.toml", "in", "--gradescope", "results.json")
@@ -86,6 +97,7 @@ def test_the_teacher_s_own_files_in_the_folder_are_not_students():
         (["wrong.toml", "in"], "wrong.toml: the answer does not follow"),
         (["e.toml", "in", "-o", "e.toml"], "both read and written"),
         (["e.toml", "in", "-o", "nowhere/marks.csv"], "nowhere: No such file"),
+        (["e.toml", "in", "-o", "marks.xlsx"], "Use marks.csv"),
         (["e.toml", "bad.zip"], "bad.zip: this is not a zip"),
         (["e.toml", "none"], "no submissions"),
     ],

@@ -75,21 +75,35 @@ def test_any_valid_route_earns_full_marks(working):
         ["b = 0"],
         [r"b = \bar y", r"2 b = 2 \bar y", r"3 b = 3 \bar y", r"b = \bar y"],
         ["2 b = 0", "b = 0"],
-        ROUTE,
-        [*ROUTE, r"n b = n \bar y - a n \bar x"],
-        [*ROUTE, r"b = 2 b - \bar y + a \bar x"],
-        [*ROUTE, "u := b", r"b = 2 u - \bar y + a \bar x"],
-        [*ROUTE, r"b = \bar y - a \bar x + \frac{\partial L}{\partial b}"],
-        [*ROUTE, r"b := \bar y - a \bar x"],
-        [*ROUTE, f"% {ANSWER}"],
-        [NORMAL, ANSWER + r" + \text{const}"],
-        [NORMAL, ANSWER + r" \text{ or } b = 0"],
-        [NORMAL, r"b \ge \bar y - a \bar x"],
+        [r"Let 2 b = 2 \bar y - 2 a \bar x", ANSWER],
+        [r"b := \bar y - a \bar x", SPLIT],
     ],
 )
 def test_what_earns_nothing(working):
     row = marked(INTERCEPT, working)
     assert row.points == 0, row.feedback
+
+
+@pytest.mark.parametrize(
+    ("working", "points"),
+    [
+        ([SLOPE], 1),
+        ([SLOPE, SLOPE, FLAT, "1 + 1 = 2"], 1),
+        (ROUTE, 3),
+        ([*ROUTE, r"n b = n \bar y - a n \bar x"], 3),
+        ([*ROUTE, r"b = 2 b - \bar y + a \bar x"], 3),
+        ([*ROUTE, "u := b", r"b = 2 u - \bar y + a \bar x"], 3),
+        ([*ROUTE, r"b = \bar y - a \bar x + \frac{\partial L}{\partial b}"], 3),
+        ([*ROUTE, r"b := \bar y - a \bar x"], 3),
+        ([*ROUTE, f"% {ANSWER}"], 3),
+        ([NORMAL, ANSWER + r" + \text{const}"], 2),
+        ([NORMAL, ANSWER + r" \text{ or } b = 0"], 1),
+        ([NORMAL, r"b \ge \bar y - a \bar x"], 1),
+    ],
+)
+def test_working_that_stops_short_earns_an_eighth_a_step(working, points):
+    row = marked(INTERCEPT, working)
+    assert row.points == points, row.feedback
 
 
 @pytest.mark.parametrize(
@@ -102,7 +116,10 @@ def test_what_earns_nothing(working):
         ([r"c := \bar y - a \bar x", "b = c"], "no right working"),
         (["c := b", r"c = \bar y - a \bar x", ANSWER], "no right working"),
         ([r"n \bar x = \sum_{i=1}^n x_i", ANSWER], "no right working"),
-        (f"With data for $n \\ge 2$ we get $${NORMAL}$$ so ${ANSWER}$.", "may not claim so"),
+        (f"If $b > 0$ we get $${NORMAL}$$ so ${ANSWER}$.", "may not claim so"),
+        (r"Try it if $a = 0$. Then $\sum_i (y_i - b) = 0$, and $b = \bar y$.", "only in the case of line 1"),
+        ([r"b - (\bar y - a \bar x) = 0", ANSWER], "no right working"),
+        ([r"\hat b = \bar y - a \bar x", r"b^* = \bar y - a \bar x"], "no right working"),
         ([r"2 \frac{\partial L}{\partial b} + 1 = 1", ANSWER], "no right working"),
         ([NORMAL, r"b = \bar y + \sqrt{-a^2}"], "defined in fewer cases"),
         ([ANSWER, SPLIT, NORMAL], "no right working"),
@@ -112,7 +129,7 @@ def test_what_earns_nothing(working):
         ([SLOPE, r"\sum_{i=1}^n (y_i - a x_i - b = 0", ANSWER], "Line 2: unreadable"),
         ([*ROUTE, r"b = \frac{\bar y - a \bar x"], "Line 4: unreadable"),
         ([*ROUTE, r"\bar x \approx \bar y", ANSWER], "Line 4: undecided"),
-        ([*ROUTE, r"\hat b = \bar y - a \bar x"], "may be meant for the unknown"),
+        ([*ROUTE, r"b_1 = \bar y - a \bar x"], "may be meant for the unknown"),
         ([*ROUTE, ANSWER, r"b = 2 b - \bar y + a \bar x"], "last result is not in its form"),
     ],
 )
@@ -123,7 +140,7 @@ def test_what_is_flagged(working, reason):
 
 
 def test_a_doubt_that_cannot_change_the_mark_is_no_flag():
-    assert marked(INTERCEPT, [SLOPE, r"\bar x \approx \bar y"]).points == 0
+    assert marked(INTERCEPT, [FLAT, r"\bar x \approx \bar y"]).points == 0
 
 
 WRONG_SPLIT = r"\sum_{i=1}^n y_i + a \sum_{i=1}^n x_i - n b = 0"
@@ -141,7 +158,9 @@ CARRIED = r"b = \bar y + a \bar x"
         ([WRONG_SLOPE, r"\sum_{i=1}^n (y_i + a x_i - b) = 0", WRONG_SPLIT, CARRIED], 6, 1),
         ([SLOPE, NORMAL, WRONG_SPLIT, r"b = 2 \bar y + a \bar x"], 4, 3),
         ([WRONG_SPLIT, CARRIED], 4, 1),
-        ([SLOPE, NORMAL, WRONG_SPLIT], 0, 3),
+        ([SLOPE, NORMAL, WRONG_SPLIT], 2, 3),
+        ([SLOPE, WRONG_SPLIT, r"n b = n \bar y + a n \bar x"], 2, 2),
+        ([WRONG_SPLIT, r"n b = n \bar y + a n \bar x"], 1, 1),
         ([*ROUTE, r"b \ne \bar y - a \bar x", ANSWER], 6, 4),
         ([WRONG_SPLIT, ANSWER], 4, 1),
         ([*ROUTE, "n := 1", ANSWER], 6, 4),
@@ -218,49 +237,49 @@ OPENED = [
         (ROOTS, "We have $(x - 2)(x - 3) = 0$, so $x = 2$ or $x = 3$.", 8),
         (ROOTS, ["(x - 2)(x - 3) = 0", "x_1 = 2, x_2 = 3"], None),
         (ROOTS, ["(x - 2)(x - 3) = 0", "x = 2"], 4),
-        (ROOTS, ["(x - 2)(x - 3) = 0", r"x \in \{1, 2, 3\}"], 0),
-        (ROOTS, ["(x - 2)(x - 3) = 0"], 0),
+        (ROOTS, ["(x - 2)(x - 3) = 0", r"x \in \{1, 2, 3\}"], 1),
+        (ROOTS, ["(x - 2)(x - 3) = 0"], 1),
         (POSITIVE, ["x^2 = 4", r"x = \pm 2", "x = 2"], 8),
-        (POSITIVE, ["x^2 = 4", r"x = \pm 2"], 0),
+        (POSITIVE, ["x^2 = 4", r"x = \pm 2"], 1),
         (POSITIVE, ["x > 1", "x = 2"], None),
         (SQUARE, ["x^2 = 4", r"\sum_{i=1}^x 1 = x", "x = 2"], None),
         (BOUND, ["-2 x > 4", "-2 > x"], 8),
-        (BOUND, ["-2 x > 4", "x < 0"], 0),
+        (BOUND, ["-2 x > 4", "x < 0"], 2),
         (BOUND, ["-2 x > 4", "x > -2"], 4),
         (SYSTEM, ["2 x = 4", "x = 2", "y = 1"], 8),
         (SYSTEM, ["x = 1 + y", "1 + 2 y = 3", "y = 1, x = 2"], 8),
         (SYSTEM, ["2 x = 4", "x = 2"], 4),
-        (SYSTEM, ["2 x + 2 y = 6", "x = 3 - y", "y = x - 1"], 0),
+        (SYSTEM, ["2 x + 2 y = 6", "x = 3 - y", "y = x - 1"], 3),
         (SYSTEM, ["(x + y) + (x - y) = 4", "2 x = 6", "x = 3", "3 + y = 3", "y = 0"], 6),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x \frac{d}{dx} x + x \frac{d}{dx} e^x", "= e^x + x e^x"], 8),
-        (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x + x \frac{d}{dx} e^x"], 0),
+        (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x + x \frac{d}{dx} e^x"], 1),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = \frac{d}{dx} (e^x x)"], 0),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x + x e^x", "= (1 + x) e^x"], 8),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = e^x - x e^x", "= (1 - x) e^x"], 4),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = 1 + 1", "= 2"], 0),
         (DERIVATIVE, [r"\frac{d}{dt} (t e^t) = e^t + t e^t", "= (1 + t) e^t"], 8),
-        (DERIVATIVE, ["e^x + x e^x = (1 + x) e^x"], 0),
+        (DERIVATIVE, ["e^x + x e^x = (1 + x) e^x"], 1),
         (DERIVATIVE, [r"\frac{d}{dx} (x e^x) = (1 + x) e^x"], None),
         (FACTORS, ["x^2 - 1 = x^2 - x + x - 1", "= x (x - 1) + (x - 1)", "= (1 + x)(x - 1)"], 8),
-        (FACTORS, ["x^2 - 1 = x^2 - x + x - 1", "= -1 + x x"], 0),
+        (FACTORS, ["x^2 - 1 = x^2 - x + x - 1", "= -1 + x x"], 2),
         (FACTORS, ["(x - 1)(x + 1) = x^2 + x - x - 1", "= x^2 - 1"], 8),
         (SCATTER, [*OPENED, r"= \sum_{i=1}^n x_i^2 - n \bar x^2"], 8),
         (SCATTER, [*OPENED, r"= \sum_{j=1}^n x_j^2 - \frac1n (\sum_{j=1}^n x_j)^2"], 8),
         (SCATTER, [*OPENED[:2], r"\sum_{i=1}^n x_i = n \bar x", EXPANDED + r" = \sum x_i^2 - n \bar x^2"], 8),
-        (SCATTER, OPENED, 0),
-        (SCATTER, OPENED[:2], 0),
+        (SCATTER, OPENED, 2),
+        (SCATTER, OPENED[:2], 1),
         (SCATTER, [EXPANDED, OPENED[2], r"= \sum_{i=1}^n x_i^2 - n \bar x^2"], None),
         (THEOREM, [r"(x - y)^2 \ge 0", r"x^2 - 2 x y + y^2 \ge 0", r"2 x y \le x^2 + y^2"], 8),
-        (THEOREM, [r"(x - y)^2 \ge 0", r"x^2 \ge 0"], 0),
+        (THEOREM, [r"(x - y)^2 \ge 0", r"x^2 \ge 0"], 2),
         (FISHER, [r"S_b w = \lambda S_w w", r"w \propto 0 (\mu_1 - \mu_2)"], 3),
         (BARE, ["2 x = 4", "x = 2"], 8),
-        (BARE, ["2 x = 4", "1 + 1 = 2"], 0),
+        (BARE, ["2 x = 4", "1 + 1 = 2"], 1),
         (VARIANCE, [BY_SIGMA, r"\sigma^2 = \frac{\sum_{n=1}^N x_n^2}{N}"], 8),
-        (VARIANCE, [BY_SIGMA, r"N \sigma^2 = \sum_{n=1}^N x_n^2"], 0),
+        (VARIANCE, [BY_SIGMA, r"N \sigma^2 = \sum_{n=1}^N x_n^2"], 2),
         (RIDGE, [r"2 X^T (X w - y) + 2 \lambda w = 0", r"w = (\lambda I + X^T X)^{-1} X^T y"], 8),
         (RIDGE, [r"A = X^T X + \lambda I", "A w = X^T y", "w = A^{-1} X^T y"], 8),
         (RIDGE, [r"X^T (y - X w) = \lambda w", r"w = X^T (X X^T + \lambda I)^{-1} y"], 8),
-        (RIDGE, [r"X^T (y - X w) = \lambda w", r"w = \frac{1}{\lambda} X^T (y - X w)"], 0),
+        (RIDGE, [r"X^T (y - X w) = \lambda w", r"w = \frac{1}{\lambda} X^T (y - X w)"], 2),
         (RIDGE, [r"w \in \mathbb{R}^D", r"(X^T X + \lambda I) w = X^T y", RIDGE.answer[0]], 8),
     ],
 )

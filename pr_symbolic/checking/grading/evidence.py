@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ... import tree as t
 from ...kernel import Kernel
 from ..premises import is_range, ranges_only
-from .forms import operations, sketch
+from .forms import mentions, operations, sketch
 from .goals import NO_MATCH, Examiner, Fit, Goal, Match
 from .problem import Problem
 from .steps import Attempt, Role, Step
@@ -64,6 +64,19 @@ class Evidence:
         wanted -= {goal.unknown and goal.unknown.key}
         return not wanted or bool(wanted & own)
 
+    def is_method(self, at: int) -> bool:
+        """Working that is worth something by itself. What follows from a guess, or from losing the data, is not."""
+        step = self.steps[at]
+        if not self.is_working(at) or self.states_answer(at):
+            return False
+        weaker = not (isinstance(step.results[0], t.Relation) and _is_equation(step.results[0]))
+        if weaker and all(_is_equation(goal.statement) for goal in self.problem.answer):
+            return False
+        if not step.link.follows_from:
+            return True
+        guessed = any(map(self.is_guess, range(at)))
+        return not guessed and any(self._keeps_the_data(step, goal) for goal in self.problem.answer)
+
     def own_uses(self, part: int) -> frozenset[int]:
         goal = self.problem.answer[part]
         return self.examiner.uses(goal.statement, goal)
@@ -99,8 +112,23 @@ class Evidence:
     def _copies(self, at: int) -> bool:
         results = self.steps[at].results
         written = {sketch(self.examiner.unfold(goal.statement)) for goal in self.problem.answer}
-        sides = results[0].children if self.states_answer(at) else ()
-        return any(sketch(self.examiner.unfold(each)) in written for each in (*results, *sides))
+        sides = (*results[0].children, *filter(None, [self.steps[at].link.claim])) if self.states_answer(at) else ()
+        if any(sketch(self.examiner.unfold(each)) in written for each in (*results, *sides)):
+            return True
+        return any(self._wraps(results[0], goal) for goal in self.problem.answer)
+
+    def _wraps(self, statement: t.Node, goal: Goal) -> bool:
+        """The answer's whole value stands in it with nothing but numbers added, as in `2 b = 2 (...)`."""
+        if not (goal.unknown and isinstance(goal.statement, t.Relation) and goal.statement.right.free):
+            return False
+        value = sketch(goal.statement.right)
+        whole = goal.statement.right.children and any(sketch(part) == value for part in statement.walk())
+        if not whole or mentions(statement) != mentions(goal.statement):
+            return False
+        # The derivative that was to be taken may happen to look like that.
+        given = (each.statement for each in self._givens.premises if not is_range(each))
+        asked = [each.left for each in given if isinstance(each, t.Relation)]
+        return not any(self.examiner.holds("=", left, side).passed for left in asked for side in statement.children)
 
     def _bears(self, step: Step, at: int) -> bool:
         statement, unfold, goals = step.results[0], self.examiner.unfold, self.problem.answer

@@ -46,6 +46,11 @@ def degrees(node: t.Node) -> Counter[t.Key]:
     return Counter({key: count for key, count in found.items() if key in node.free})
 
 
+def mentions(node: t.Node) -> Counter[t.Key]:
+    """How often each free symbol is written."""
+    return Counter(part.key for part in node.walk() if isinstance(part, t.Symbol) and part.key in node.free)
+
+
 def length(node: t.Node) -> int:
     return sum(isinstance(part, t.Symbol) or not part.children for part in node.walk())
 

@@ -5,7 +5,7 @@ Values are compared without the exercise's equations, under which every right li
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict, combined
-from ...tree.build import parts_of, sub
+from ...tree.build import factors_of, mul, parts_of, sub
 from ...tree.nodes import Comparison
 from ...tree.scope import all_keys
 from ...tree.unfold import Unfolder
@@ -58,6 +58,20 @@ class Goal:
     statement: t.Node
     unknown: t.Symbol | None
     identity: bool
+
+    @property
+    def is_direction(self) -> bool:
+        """It gives a vector up to its length."""
+        loose = isinstance(self.statement, t.Relation) and self.statement.operator == "propto"
+        return loose and self.unknown is not None and not self.unknown.is_scalar
+
+    def quantity(self, unfold: Callable[[t.Node], t.Node]) -> t.Symbol | None:
+        r"""The unknown, or the `\sigma` of `\sigma^2 = ...`."""
+        if self.unknown or self.identity or not isinstance(self.statement, t.Relation):
+            return self.unknown
+        left, right = map(unfold, self.statement.children)
+        symbols = list(left.free.values())
+        return symbols[0] if len(symbols) == 1 and right != t.ZERO and not _mentions(right, symbols[0]) else None
 
 
 def goals_in(written: t.Node, givens: t.Givens) -> Iterator[Goal]:
@@ -167,25 +181,17 @@ class Examiner:
     def uses(self, value: t.Node, goal: Goal) -> frozenset[int]:
         """The other parts of the answer whose unknowns are in `value`."""
         unfolded = self.unfold(value)
-        others = ((k, self._quantity(part)) for k, part in enumerate(self._answer) if part is not goal)
+        others = ((k, part.quantity(self.unfold)) for k, part in enumerate(self._answer) if part is not goal)
         return frozenset(k for k, quantity in others if quantity and _mentions(unfolded, quantity))
 
     def symbols(self, node: t.Node) -> set[t.Key]:
         """Those that stand for numbers, with the definitions written out. Sizes and indices are left out."""
         return {key for key in self.unfold(node).free if self._givens.domain(key) not in ("size", "index")}
 
-    def _quantity(self, goal: Goal) -> t.Symbol | None:
-        r"""The unknown, or the `\sigma` of `\sigma^2 = ...`."""
-        if goal.unknown or goal.identity or not isinstance(goal.statement, t.Relation):
-            return goal.unknown
-        left, right = map(self.unfold, goal.statement.children)
-        symbols = list(left.free.values())
-        return symbols[0] if len(symbols) == 1 and right != t.ZERO and not _mentions(right, symbols[0]) else None
-
     def _names_a_quantity(self, goal: Goal) -> bool:
         """Rearranging such an equation takes it out of its form."""
         named = isinstance(goal.statement, t.Relation) and isinstance(goal.statement.left, t.Symbol | t.Apply)
-        return self._quantity(goal) is not None or (named and goal.statement.children[1] != t.ZERO)
+        return goal.quantity(self.unfold) is not None or (named and goal.statement.children[1] != t.ZERO)
 
     def _in_letters_of(self, goal: Goal, statement: t.Node) -> t.Node:
         """A result about every `k` may be written about every `j`, and an identity in `z` as one in `x`."""
@@ -207,7 +213,8 @@ class Examiner:
 
     def _solved(self, statement: t.Node, goal: Goal, unknown: t.Symbol) -> Match:
         """The unknown stands alone, against values that are free of it."""
-        values = [self.unfold(value) for value in _values(statement, unknown)]
+        written = _values(statement, unknown)
+        values = [self.unfold(self._unscaled(each, unknown) if goal.is_direction else each) for each in written]
         if not values:
             return NO_MATCH
         if any(_mentions(value, unknown) for value in values):
@@ -269,6 +276,14 @@ class Examiner:
 
     # What they share.
 
+    def _unscaled(self, value: t.Node, unknown: t.Symbol) -> t.Node:
+        """A number in front of a direction need not be known, so it may be new or hold the unknown."""
+
+        def is_open(factor: t.Node) -> bool:
+            return any(key == unknown.key or key not in self._symbols for key in self.unfold(factor).free)
+
+        return mul(*(factor for factor in factors_of(value) if not (factor.is_scalar and is_open(factor))))
+
     def _is_a_question(self, start: t.Node, wanted: t.Node) -> bool:
         """An answer that is a bare expression does not say what it is the value of."""
         unfolded = self.unfold(start)
@@ -281,7 +296,7 @@ class Examiner:
         """A chain that ends in the answer may have skipped the question, or may never have had to do with it."""
         if start.shape != question.shape or self._form(value, wanted, question).fit is not Fit.REACHED:
             return NO_MATCH
-        if self._form(start, wanted, question).fit is Fit.REACHED or not self._holds("=", value, wanted).passed:
+        if self._form(start, wanted, question).fit is Fit.REACHED or not self.holds("=", value, wanted).passed:
             return NO_MATCH
         return Match(Fit.UNCLEAR, "it ends in the answer, but it does not start from the question")
 
@@ -312,15 +327,15 @@ class Examiner:
     def _same_value(self, value: t.Node, wanted: t.Node, goal: Goal) -> Match:
         """The other parts of the answer may stand in for their values."""
         uses = self.uses(value, goal)
-        solved = [part for part in self._answer if self._quantity(part)]
-        quantities = {symbol.key for part in solved if (symbol := self._quantity(part))}
+        solved = [part for part in self._answer if part.quantity(self.unfold)]
+        quantities = {symbol.key for part in solved if (symbol := part.quantity(self.unfold))}
         kernel = self._base
         if uses or self.uses(wanted, goal):
             kernel = kernel.assuming(*(_for_every_index(part.statement, self._givens) for part in solved))
         loose = isinstance(goal.statement, t.Relation) and goal.statement.operator == "propto"
         judgement = kernel.judge(t.Relation("propto" if loose else "=", value, wanted), explain=False)
         match = _valued(judgement)
-        if loose and self._holds("=", value, t.ZERO).passed:
+        if loose and self.holds("=", value, t.ZERO).passed:
             return NO_MATCH
         if goal.unknown and match.fit is Fit.REACHED and _is_bounded(judgement):
             own = kernel.judge(t.Relation("=", wanted, wanted), explain=False)
@@ -330,7 +345,7 @@ class Examiner:
             return Match(Fit.UNFINISHED, "it depends on something that the answer does not")
         return match._replace(uses=uses)
 
-    def _holds(self, operator: Comparison, left: t.Node, right: t.Node) -> Verdict:
+    def holds(self, operator: Comparison, left: t.Node, right: t.Node) -> Verdict:
         return self._base.judge(t.Relation(operator, left, right), explain=False).verdict
 
 

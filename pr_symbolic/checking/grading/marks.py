@@ -2,7 +2,8 @@
 
 The answer earns the points, shared equally between its parts. Each slip takes off a quarter, or its share of the steps
 if there are fewer than four. An answer that is wrong only because of a slip still counts. The mark is never less than
-the milestones that were reached. A submission is flagged if its mark depends on anything that could not be decided.
+the milestones that were reached, or, if the exercise has none, than an eighth for each of up to three right steps.
+A submission is flagged if its mark depends on anything that could not be decided.
 """
 
 from __future__ import annotations
@@ -10,16 +11,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from ...kernel import Verdict
 from ..report import LineReport
 from .evidence import Evidence, Remark
 from .goals import Fit
+from .habits import Written
 from .problem import Problem
-from .steps import Attempt, Role, Step, Written
+from .steps import Attempt, Role, Step
 
 STEPS_COUNTED = 4
+METHOD_STEPS = 3
+METHOD_SHARE = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -60,14 +64,25 @@ class _Reckoning:
         self._complaint = ""
         earned = self._for_answer()
         if earned < self._exercise.points:
-            reached = zip(self._exercise.milestones, self._milestones, strict=True)
-            self._for_milestones = sum(milestone.points for milestone, done in reached if done)
-            self._by_milestones = self._for_milestones > earned
-            earned = max(earned, self._for_milestones)
+            for_method = self._for_method()
+            self._by_method = for_method > earned
+            earned = max(earned, for_method)
         self.points = round(earned, 2) if earned < self._exercise.points else earned
 
     def _stands(self, step: Step) -> bool:
         return step.link.verdict.passed or (self._hopeful and step.is_doubtful)
+
+    def _for_method(self) -> float:
+        if milestones := self._exercise.milestones:
+            return sum(milestone.points for milestone, done in zip(milestones, self._milestones, strict=True) if done)
+        return self._exercise.points * METHOD_SHARE * self._method_steps
+
+    @cached_property
+    def _method_steps(self) -> int:
+        """Nothing counts once a symbol of the exercise has been defined or assumed to be something."""
+        honest = takewhile(lambda at: self._steps[at].role is not Role.ASSERTED, range(len(self._steps)))
+        right = (at for at in honest if self._stands(self._steps[at]) and self._evidence.is_method(at))
+        return len([*islice(right, METHOD_STEPS)])
 
     @cached_property
     def _milestones(self) -> list[bool]:
@@ -166,10 +181,12 @@ class _Reckoning:
             yield Remark(self._complaint)
         elif len(self._answers) < len(evidence.matches):
             yield from self._unfinished()
-        elif self.points and not self._by_milestones:
+        elif self.points and not self._by_method:
             yield Remark(f"{'each slip costs' if self._slips > 1 else 'the slip costs'} once, and the rest counts")
-        if self._by_milestones:
+        if self._by_method and self._milestones:
             yield Remark(f"{sum(self._milestones)} of {len(self._milestones)} milestones reached")
+        elif self._by_method:
+            yield Remark(f"{self._method_steps} right {'steps count' if self._method_steps > 1 else 'step counts'}")
 
     def _unfinished(self) -> Iterator[Remark]:
         rows = self._evidence.matches

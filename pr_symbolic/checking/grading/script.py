@@ -13,21 +13,17 @@ from pathlib import Path, PurePosixPath
 from ..documents import MAX_BYTES, Document, DocumentError, Excerpt, Formula, Place, read_bytes
 from ..documents.rows import RELATION
 from ..documents.sources import decode
-from .steps import Written
+from .habits import LIST, Written
+from .prose import formulas_in, is_words, without_sentences
 from .submissions import SubmissionsError, Upload, read_entries, zip_entries
 
 MAX_LINES = 1000
 
-_LEAD_IN = (
-    r"(?i)\s*(?:(?:step\s*)?\d+[.):]\s+(?![-+=^*/\d])|\(\d+\)\s{2,}|[-*•]\s+(?=[a-z]{3})"
-    r"|(?:let|so|then|thus|hence|therefore|and|since|because|where|with|if|assume|suppose|define|we|have|get|that"
-    r"|given|check|answer|ans|solution|finally|now|gives|which)[,:]?\s+)+"
-)
-_FIELDS = "name|student|id|date|class|course|姓名|学号|班级"
-_HEADER = rf"(?i)\s*(?:(?:{_FIELDS})\b[^=\\]*[:：][^=\\]*|(?-i:[A-Z])[a-z]{{3,}}[\w .,:]*)$"
-_SENTENCE = r"[A-Za-z]{2} +[A-Za-z]{2}|\b[a-z]{4}"
+_LONGEST_LEAD = 300
+"""Only the last sentence before a formula says anything about it."""
+
+_EQUALLING = r"(?i)\W*(?:(?:and |which |this |that )*(?:equals|is equal to|(?:simplifies|reduces) to)|即?等于)\W*"
 _ALTERNATIVE = r"(?i)[\s,，]*(or|或者?)\s*"
-_LIST = r"(?i)\s*(?:[,，、]|,? ?and|和)\s*"
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "pre", "blockquote")
 
 
@@ -53,7 +49,7 @@ class Script:
         if not document.name.lower().endswith(".tex") and any(" = " in text for text in prose):
             self.unread.append(f"{document.name}: it has a formula among words, without dollar signs")
         for lead, excerpt in _lines(document):
-            self.lines.append(Written(excerpt.text, excerpt.place().line, lead))
+            self.lines.append(Written(excerpt.text, excerpt.place().line, lead[-_LONGEST_LEAD:]))
             self.excerpts.append(excerpt)
 
 
@@ -112,6 +108,8 @@ def _documents(files: Sequence[Upload], folder: Path | None, script: Script) -> 
         try:
             if name.lower().endswith((".html", ".htm")):
                 data = _Page.text(decode(data, name)).encode()
+            if not name.lower().endswith(".ipynb"):
+                data = without_sentences(decode(data, name)).encode("utf-8-sig")
             if not name.lower().endswith((".sty", ".cls")):
                 document = read_bytes(data, name, folder and (folder / name).parent, directives=False)
                 if not (document.formulas or document.plain or folder) and re.search(rb"(?m)^[^%\n]* = ", data):
@@ -127,16 +125,14 @@ def _lines(document: Document) -> Iterator[tuple[str, Excerpt]]:
     for formula, following in zip(formulas, [*formulas[1:], None], strict=False):
         opens = following is not None and re.match(RELATION, following.lines[0].text) and not following.before.strip()
         for k, line in enumerate(formula.lines):
-            words = re.match(_LEAD_IN, line.text)
-            if words and words.end() < len(line.text):
-                yield words[0], line[words.end() :]
-            elif re.search(RELATION, line.text) or ((opens or formula.display) and not _is_words(line.text)):
-                yield "" if k else formula.before, line
-
-
-def _is_words(text: str) -> bool:
-    """A heading or a sentence between plain lines, which would be read as a product of letters."""
-    return bool(re.match(_HEADER, text)) or bool(re.fullmatch(r"[\w ,.:;!?'’]+", text) and re.search(_SENTENCE, text))
+            before = "" if k else formula.before
+            for lead, part in formulas_in(line, document.plain):
+                if re.search(RELATION, part.text):
+                    yield lead or before, part
+                elif re.fullmatch(_EQUALLING, before):
+                    yield "", part.joined([part.written("= ", 0), part])
+                elif (opens or formula.display) and not is_words(part.text):
+                    yield lead or before, part
 
 
 def _with_roots_joined(formulas: Sequence[Formula]) -> Iterator[Formula]:
@@ -160,7 +156,7 @@ def _joining(last: Excerpt, formula: Formula) -> str:
     if re.fullmatch(_ALTERNATIVE, formula.before):
         return r" \text{ or } "
     subjects = {"".join(each.text.partition("=")[0].split()) for each in (last, first)}
-    return ", " if re.fullmatch(_LIST, formula.before) and len(subjects) == 1 else ""
+    return ", " if re.fullmatch(LIST, formula.before) and len(subjects) == 1 else ""
 
 
 class _Page(HTMLParser):

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple
 
 from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict
@@ -19,22 +18,11 @@ from ..premises import is_range, ranges_only
 from ..report import LineReport, Link
 from ..working import Working
 from .forms import sketch
+from .habits import DEFINING, Written, aliases, as_direction, statements_in, without_aliases
 from .problem import Problem
 
-_DEFINING = ("define", "define-right", "assert")
 _EQUALS = r":?=:?|≔|≜|≡|\\(?:coloneqq?|eqqcolon|triangleq|equiv|defeq)(?![A-Za-z])|\\(?:stackrel|overset)\{.*?\}\{=\}"
-_NAMING = r"(?i)(?:\b(?:let|define|assume|suppose)(?: that)?|[令设]|假设|定义)\W*$"
-_SUPPOSING = r"(?i)(?:\b(?:if|when|whenever|unless|case \w*|provided|assuming|not|try|for)(?: that)?|如果|[若当])\W*$"
-_EXPLAINING = r"(?i)(?:\b(?:where|with)|其中)\W*$"
-_WORD = r"(?<![\\{A-Za-z_^])[A-Za-z]{2,}\s+[A-Za-z]{3,}|^\s*[A-Za-z][a-z]{2,}\b"
-
-
-class Written(NamedTuple):
-    """A line of working, and the words before it."""
-
-    text: str
-    number: int
-    lead: str = ""
+_WORD = r"(?<![\\{A-Za-z_^])(?:[A-Za-z]{2,}\s+[A-Za-z]{3,}|[a-z]{4,}\s+[a-z]{2})|^\s*[A-Za-z][a-z]{2,}\b"
 
 
 class Role(Enum):
@@ -73,13 +61,24 @@ class Attempt:
         self._chains: list[Chain] = []
         self._paused: dict[t.Node, list[Chain]] = {}  # right chains by their last side, from which a line may resume
         self._slip: tuple[t.Node, int] | None = None  # the latest result that rests on a slip, and that slip's line
+        self._cases: list[tuple[t.Premise, Written]] = []  # what was supposed, of which the latest comes last
         self._reader.survey(*(line.text for line in lines))
-        for k, line in enumerate(lines):
-            # In "y = u^2, where u = x + 1", the name comes after its use.
-            late = [each for each in lines[k + 1 : k + 2] if re.search(_EXPLAINING, _words_before(each))]
-            for each in (*late, line):
-                self._abbreviate(each.text)
-            self._follow(line)
+        self._aliases = self._adopt_aliases(lines)
+        sentence: list[t.Premise] = []
+        for line, after in zip(lines, [*lines[1:], None], strict=False):
+            # In "y = u^2, where u = x + 1", the name comes after its use, and so may a case.
+            if after and after.explains:
+                self._abbreviate(after.text)
+            self._abbreviate(line.text)
+            sentence = sentence if line.continues_sentence else []
+            if case := self._case(line, after_case=bool(sentence)):
+                sentence.append(case)
+                self._cases.append((case, line))
+                self._record(_report(line, Verdict.ASSUMED, "a case, which earns nothing and is not assumed"), line)
+                continue
+            late = self._case(after) if after and after.continues_sentence and after.supposes else None
+            special = self._special(line, [*sentence, *filter(None, [late])])
+            self._record(special or self._aside(line) or self._working.check(line.text, line.number), line)
 
     @property
     def givens(self) -> t.Givens:
@@ -89,14 +88,59 @@ class Attempt:
     def _reader(self) -> Reader:
         return self._working.reader
 
-    def _follow(self, line: Written) -> None:
-        report = self._aside(line) or self._working.check(line.text, line.number)
+    def _record(self, report: LineReport, line: Written) -> None:
         steps = [self._step(self._reconsidered(link, line), line) for link in report.links]
         self._taken |= {key for statement in report.reading for key in statement.free}
         self.steps += steps
         self.reports.append(replace(report, links=tuple(step.link for step in steps)))
 
     # What a line may add to the givens.
+
+    def _adopt_aliases(self, lines: Sequence[Written]) -> dict[t.Key, t.Symbol]:
+        unknowns = [symbol for goal in self._problem.answer if (symbol := goal.quantity(self._working.kernel.unfold))]
+        found = {
+            name: each for name, each in aliases(lines, self._reader, unknowns).items() if name.key not in self._taken
+        }
+        for name, unknown in found.items():
+            self._reader.given(f"{name.name} := {unknown.name}")
+            self._taken.add(name.key)
+        return {name.key: unknown for name, unknown in found.items()}
+
+    def _case(self, line: Written, after_case: bool = False) -> t.Premise | None:
+        """What the line supposes about the data, if the givens leave that open."""
+        statements = statements_in(line, self._reader) if line.lead or line.supposes else []
+        if len(statements) != 1 or not isinstance(statements[0], t.Statement):
+            return None
+        statement, kernel = statements[0], self._working.kernel
+        if (
+            not line.sets_case(statement, after_case)
+            or kernel.judge(statement, explain=False).verdict is not Verdict.WRONG
+        ):
+            return None
+        asked = {goal.unknown.key for goal in self._problem.answer if goal.unknown}
+        if statement.free.keys() & self.givens.definitions and not is_range(t.Premise(statement)):
+            return None
+        with suppress(t.PrSymbolicError):
+            return t.Premise(statement) if asked.isdisjoint(kernel.unfold(statement).free) else None
+        return None
+
+    def _special(self, line: Written, cases: Sequence[t.Premise]) -> LineReport | None:
+        """The report on a line that holds only in the case that its own sentence supposes."""
+        statements = statements_in(line, self._reader) if cases else []
+        if len(statements) != 1 or not isinstance(statements[0], t.Statement):
+            return None
+        kernel = self._working.kernel
+        if kernel.judge(statements[0], explain=False).verdict is not Verdict.WRONG:
+            return None
+        if not self._holds_in(cases, statements[0]):
+            return None
+        return _report(line, Verdict.ASSUMED, "it holds in the case that is supposed, which earns nothing")
+
+    def _holds_in(self, cases: Sequence[t.Premise], statement: t.Node) -> bool:
+        """A case may lie outside a given range, as no penalty at all does."""
+        fixed = {key for case in cases if not is_range(case) for key in case.statement.free}
+        kept = (each for each in self.givens.premises if not is_range(each) or fixed.isdisjoint(each.statement.free))
+        return Kernel(self.givens.with_premises(*kept, *cases)).judge(statement, explain=False).verdict.passed
 
     def _abbreviate(self, text: str) -> None:
         """Defines each new name that the line opens a statement with. The line is then checked like any other."""
@@ -129,9 +173,9 @@ class Attempt:
             if given in before and given in after:
                 continue
             if isinstance(given, t.Premise):
-                return next((name for name, _ in given.statement.free), "a symbol")
+                return next((symbol.name for symbol in given.statement.free.values()), "a symbol")
             if given.symbol.key in problem.symbols and not self._is_index(given):
-                return given.symbol.name
+                return str(given.symbol.name)
         return ""
 
     def _is_index(self, given: t.Given) -> bool:
@@ -170,19 +214,33 @@ class Attempt:
 
     def _reconsidered(self, link: Link, line: Written) -> Link:
         """Not every statement that fails to follow is a new slip."""
-        if link.verdict is not Verdict.WRONG or link.statement is None:
+        if link.statement is None or not (link.verdict is Verdict.WRONG or link.follows_from):
             return link
         statement = link.statement
+        if not link.judgement.clash and (scaled := self._up_to_scale(link, statement)):
+            return scaled
+        if link.verdict is not Verdict.WRONG:
+            return link
         if self._is_side_condition(statement):
             return _instead(link, Verdict.ASSUMED, "a side condition, which earns nothing and is not assumed")
-        if re.search(_SUPPOSING, _words_before(line)) or self._is_setting(statement, line):
+        if line.is_unclaimed:
             return _instead(link, Verdict.UNDECIDED, "it does not follow, but the words before it may not claim so")
         if re.search(_WORD, line.text) and not statement.free.keys() <= self._taken:
             return _report(line, Verdict.UNDECIDED, r"it seems to hold words, which belong in \text{...}").links[0]
         if carried := self._carried(link.claim or statement):
             judgement, slip = carried
             return Link(statement, judgement, link.span, link.claim, f"this follows from line {slip}", slip)
+        for case, supposed in self._cases[-1:]:
+            if self._holds_in([case], statement):
+                return _instead(link, Verdict.UNDECIDED, f"it holds only in the case of line {supposed.number}")
         return link
+
+    def _up_to_scale(self, link: Link, statement: t.Node) -> Link | None:
+        known = {*self._problem.symbols, *self.givens.definitions}
+        claim = as_direction(without_aliases(statement, self._aliases), self._problem.answer, known)
+        if claim and (judgement := self._working.kernel.judge(claim, explain=False)).verdict.passed:
+            return Link(statement, judgement, link.span, claim, "this is right as a direction")
+        return None
 
     def _is_side_condition(self, statement: t.Node) -> bool:
         """It says that something can be divided by, as the kernel assumes anyway, and that may be so."""
@@ -190,12 +248,6 @@ class Attempt:
             return False
         opposite = self._working.kernel.judge(statement.replace(operator="="), explain=False)
         return opposite.verdict is Verdict.WRONG and not opposite.clash
-
-    def _is_setting(self, statement: t.Node, line: Written) -> bool:
-        """A range in a sentence, as in "for data with n > 1", sets the scene unless it is about the answer."""
-        asked = {key for goal in self._problem.answer if goal.unknown for key in goal.unknown.free}
-        in_sentence = re.search(r"\w[^.。:：\n]*$", line.lead)
-        return bool(in_sentence) and is_range(t.Premise(statement)) and asked.isdisjoint(statement.free)
 
     def _carried(self, claim: t.Node) -> tuple[Judgement, int] | None:
         """A slip costs once, even when it is put into another of the exercise's equations."""
@@ -220,7 +272,7 @@ class Attempt:
         if statement is None or not isinstance(statement, t.Statement):
             self._chains = []
             return Step(at, link, Role.IDLE)
-        results = self._results(statement, line.number)
+        results = self._results(without_aliases(statement, self._aliases), line.number)
         if self._chains and link.verdict.passed and not link.follows_from and self._chains[0].last.node.children:
             self._paused[self._chains[0].last.node] = [replace(chain) for chain in self._chains]
         if link.verdict is Verdict.ASSUMED:
@@ -231,7 +283,7 @@ class Attempt:
             return Step(at, _instead(link, Verdict.ASSUMED, "an abbreviation"), Role.NAME, results)
         if link.verdict.passed and self._is_given(statement):
             return Step(at, replace(link, message="this is given"), Role.IDLE, results[1:])
-        if statement.style in _DEFINING or re.search(_NAMING, _words_before(line)):
+        if line.asserts(statement, self._problem.answer):
             note = "only a new name can be defined, so this earns nothing"
             return Step(at, replace(link, message="; ".join(filter(None, [link.message, note]))), Role.ASSERTED)
         return Step(at, link, Role.CLAIM, results)
@@ -246,7 +298,7 @@ class Attempt:
         self._chains = [*chains[:2], Chain.opening(statement.left, number)]
         results = [chain.through(statement) for chain in self._chains]
         for chain, result in zip(self._chains, results, strict=True):
-            chain.last, chain.operator = Side(statement.right, number), result and result.operator
+            chain.last, chain.operator = Side(statement.right, number), result.operator if result else None
         return tuple(filter(None, [results[-1], *results[:-1]]))
 
     def _is_abbreviation(self, statement: t.Node) -> bool:
@@ -254,7 +306,7 @@ class Attempt:
             return False
         for name, body in (statement.children, statement.children[::-1]):
             symbol = name.function if isinstance(name, t.Apply) else name
-            if isinstance(symbol, t.Symbol) and symbol.key not in self._problem.symbols:
+            if isinstance(symbol, t.Symbol) and symbol.key not in {*self._problem.symbols, *self._aliases}:
                 definition = self.givens.definitions.get(symbol.key)
                 if definition and definition.body == body:
                     return True
@@ -266,7 +318,7 @@ class Attempt:
             unfolded = self._working.kernel.unfold(statement)
         except t.PrSymbolicError:
             return False
-        if statement.style in _DEFINING and len(set(map(sketch, unfolded.children))) == 1:
+        if statement.style in DEFINING and len(set(map(sketch, unfolded.children))) == 1:
             return True
         return sketch(unfolded) in self._problem.stated
 
@@ -278,11 +330,6 @@ def _as_definition(text: str, relation: t.Relation, backwards: bool) -> Iterator
         if sign := re.compile(_EQUALS).search(text, relation.left.span[1], end):
             sides = [text[start : sign.start()].replace("&", " "), text[sign.end() : end]]
             yield " := ".join(sides[::-1] if backwards else sides)
-
-
-def _words_before(line: Written) -> str:
-    opening = re.match(r"\s*(?:\\(?:text[a-z]*|mbox)\s*\{[^{}]*\}|[\u4e00-\u9fff]+)", line.text)
-    return line.lead + (opening[0] if opening else "")
 
 
 def _gist(given: t.Given) -> object:

@@ -1,0 +1,65 @@
+"""Working as students really write it. The fair marks are model-labelled, and None is a flag."""
+
+import pytest
+
+from pr_symbolic.checking.grading.exercise import Exercise, parse_exercise, shipped
+from pr_symbolic.checking.grading.submissions import Upload
+from pr_symbolic.render.feedback import Row, assess
+
+LOSS = r"J(w) := \sum_{i=1}^n (y_i - w x_i)^2 + \lambda w^2"
+BEST = r"\frac{\sum_i x_i y_i}{\sum_i x_i^2 + \lambda}"
+FLAT = r"-2 \sum_i x_i (y_i - w x_i) + 2 \lambda w = 0"
+PLAIN = r"\frac{\sum_i x_i y_i}{\sum_i x_i^2}"
+RIDGE = Exercise("Ridge", 8, (r"\lambda > 0", LOSS, r"\frac{dJ}{dw} = 0"), (f"w = {BEST}",))
+
+SAMPLE = (r"x_i \sim \mathcal{N}(\mu, \sigma^2)", r"\bar x := \frac1n \sum_{i=1}^n x_i")
+MOMENT = Exercise("Moment", 8, SAMPLE, (r"E[\bar x^2] = \mu^2 + \frac{\sigma^2}{n}",))
+SPLIT = r"E[\bar x^2] = Var(\bar x) + \mu^2"
+
+FISHER = parse_exercise(shipped()["fisher"])
+EIGEN = r"S_b w = \lambda S_w w"
+DIRECTION = r"S_w^{-1} (\mu_1 - \mu_2)"
+
+WORDS = [
+    (RIDGE, f"Step 1: take the derivative and set it equal to 0\n{FLAT}\nStep 2: solve for w\nw = {BEST}\nQED", 8),
+    (RIDGE, f"Setting the derivative to zero gives {FLAT}\nDivide by 2.\nSo the answer is w = {BEST}", 8),
+    (RIDGE, f"J(w) is convex, so set dJ/dw = 0.\n{FLAT}\nThen w = {BEST}, which is the minimum.", 8),
+    (RIDGE, f"Setting the derivative to zero gives {FLAT}\nSo the answer is w = {PLAIN}", 4),
+    (RIDGE, f"{FLAT}\nw = {BEST} divided by 2", None),
+    (RIDGE, f"张三 2023001\n第一题\n对w求导：\n{FLAT}\n解得：w = {BEST}\n证毕", 8),
+    (RIDGE, f"1. {FLAT}\n2. w = {BEST}", 8),
+    (RIDGE, "Let S = \\sum_i x_i^2 and P = \\sum_i x_i y_i.\n(S + lambda) w = P\nso w = P/(S + lambda)", 8),
+    (RIDGE, f"令 ${FLAT}$，解得 $w = {BEST}$。", 8),
+    (RIDGE, f"Let $w - {BEST} = 0$. So $w = {BEST}$.", 0),
+    (MOMENT, rf"$${SPLIT}$$ which equals $$\sigma^2/n + \mu^2$$", 8),
+    (MOMENT, rf"$${SPLIT}$$ which equals $$\sigma^2 + \mu^2$$", 4),
+]
+CASES = [
+    (MOMENT, rf"For $n \ge 2$, $${SPLIT} = \sigma^2/n + \mu^2$$", 8),
+    (MOMENT, rf"$${SPLIT} = \sigma^2/n + \mu^2 \quad \text{{for }} n \ge 2$$", 8),
+    (MOMENT, rf"$E[x_i x_j] = \mu^2$ for $i \ne j$. So ${SPLIT} = \sigma^2/n + \mu^2$.", 8),
+    (MOMENT, rf"$E[x_i x_j] = \mu$ for $i \ne j$. So ${SPLIT} = \sigma^2/n + \mu^2$.", 5.33),
+    (RIDGE, rf"${FLAT}$, so $w = {BEST}$. If $\lambda = 0$ we get $w = {PLAIN}$.", 8),
+    (RIDGE, rf"${FLAT}$, so $w = {BEST}$. With $n = 1$, $x_1 = 1$, $y_1 = 2$, $\lambda = 1$ we get $w = 1$.", 8),
+    (RIDGE, rf"If $\lambda = 0$, $\sum_i x_i (y_i - w x_i) = 0$ and $w = {PLAIN}$.", 0),
+]
+NAMES = [
+    (RIDGE, rf"${FLAT}$, hence $\hat w = {BEST}$", 8),
+    (RIDGE, rf"${FLAT}$, hence $\hat w = {PLAIN}$", 4),
+    (RIDGE, rf"At the optimum, $\sum_i x_i (y_i - w^* x_i) = \lambda w^*$, so $w^* = {BEST}$", 8),
+    (RIDGE, rf"Let $\hat w = {BEST}$. From ${FLAT}$ we get $w = \hat w$.", 8),
+]
+DIRECTIONS = [
+    (FISHER, f"{EIGEN}\nw = c {DIRECTION}", 8),
+    (FISHER, f"{EIGEN}\nw = {DIRECTION}", 8),
+    (FISHER, rf"${EIGEN}$. 不妨令 $S_b w = \lambda (\mu_1 - \mu_2)$，得 $w = {DIRECTION}$", 8),
+    (FISHER, rf"${EIGEN}$. Let $R = (\mu_1 - \mu_2)^T w$, so $w = \frac{{R}}{{\lambda}} {DIRECTION}$", 8),
+    (FISHER, f"S_b w = 2 \\lambda S_w w\nw = c {DIRECTION}", 4),
+    (FISHER, f"w = c {DIRECTION}\nw \\propto {DIRECTION}", None),
+]
+
+
+@pytest.mark.parametrize(("task", "working", "points"), [*WORDS, *CASES, *NAMES, *DIRECTIONS])
+def test_the_mark_is_the_fair_one(task, working, points):
+    row = assess(task, (Row("student"), [Upload("work.md" if "$" in working else "work.txt", working.encode())]))[0]
+    assert row.points == points, row.feedback
