@@ -1,6 +1,7 @@
 """The command line. Each module in `commands` is one command, and imports the engine only when it runs."""
 
 import errno
+import gc
 import io
 import pkgutil
 import sys
@@ -15,6 +16,9 @@ from . import commands
 _INTERRUPTED = 130
 _QUOTED = 48
 """The characters shown on each side of a fault."""
+
+_YOUNG_OBJECTS = 50_000
+"""Formulas are many small objects that form no cycles, so collecting after every 700 wastes a tenth of the time."""
 
 
 class CouldNotRun(click.ClickException):
@@ -41,7 +45,9 @@ class _Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise  # Click ends quietly when the reader of its output has gone.
-            raise CouldNotRun(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+            raise CouldNotRun(
+                f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+            ) from error
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
 
@@ -62,7 +68,17 @@ def _explained(error: PrSymbolicError) -> str:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="pr-symbolic")
 def main() -> None:
-    """Derive, compile and check the algebra of pattern recognition, at any size."""
+    """Derive, compile and check the algebra of pattern recognition, at any size.
+
+    The exit status is 0 for success, 1 if some mathematics did not pass, and 2 if the command could not run.
+
+    \b
+    To start:
+      pr-symbolic list
+      pr-symbolic derive fisher
+      pr-symbolic check homework.tex
+    """
+    gc.set_threshold(_YOUNG_OBJECTS)
     # A pipe on Windows would otherwise have no Greek letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

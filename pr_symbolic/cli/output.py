@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -30,6 +32,12 @@ def emit(content: str | bytes, path: Path | None) -> None:
         write_atomically(path, content)
 
 
+def require_folder(output: Path) -> None:
+    """Fails before the work is done, rather than after it."""
+    if not output.parent.is_dir():
+        raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), str(output.parent))
+
+
 def output_options(function: Function) -> Function:
     """Adds `--format` and `--output`, for a command that prints derivations."""
     path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -45,11 +53,13 @@ def chosen_format(form: str | None, output: Path | None) -> str:
             raise click.UsageError("A PDF needs a file: add -o FILE.pdf.")
     elif form is None and implied is None and output.suffix:
         raise click.UsageError(f"No format has the suffix {output.suffix}. Use {', '.join(_SUFFIXES)}, or --format.")
+    else:
+        require_folder(output)
     return form or implied or "text"
 
 
 def emit_derivations(derivations: Sequence[Derivation], form: str, output: Path | None) -> None:
-    """Exits with status 1 if a step is wrong, once the page that shows it has been written."""
+    """Exits with status 1 if a step is wrong or undecided, once the page that shows it has been written."""
     from ..render.formats import render
 
     if form == "numpy":
@@ -60,7 +70,7 @@ def emit_derivations(derivations: Sequence[Derivation], form: str, output: Path 
         show(derivations)
     else:
         emit(render(derivations, form), output)
-    if any(step.verdict == "wrong" for derivation in derivations for step in derivation.steps):
+    if any(derivation.verdict in ("wrong", "undecided") for derivation in derivations):
         raise click.exceptions.Exit(1)
 
 

@@ -11,9 +11,17 @@ FORMULA_FIRST = {"ignore_unknown_options": True, "help_option_names": ["--help"]
 """A formula may start with a minus sign."""
 
 
+def _formula(ctx: click.Context, _: click.Parameter, latex: str) -> str:
+    """As an option, `-h` would take the start of a formula such as `-h^2`."""
+    if latex == "-h":
+        click.echo(ctx.get_help())
+        ctx.exit()
+    return latex
+
+
 def problem_options(function: Function) -> Function:
     given = click.option("--given", multiple=True, metavar="LATEX", help="A shape, range, definition or premise.")
-    return click.argument("latex")(given(output_options(function)))
+    return click.argument("latex", callback=_formula, is_eager=True)(given(output_options(function)))
 
 
 def optimiser(name: str, summary: str) -> Callable[..., None]:

@@ -48,6 +48,11 @@ def test_the_suffix_chooses_the_format(tmp_path, suffix, form, start):
     assert page == run("derive", "med-boundary", "--format", form).stdout
 
 
+def test_a_formula_may_start_like_the_option_for_help():
+    assert run("minimize", "-h").stdout == run("minimize", "--help").stdout
+    assert "-2h" in run("gradient", "-h^2", "--wrt", "h").stdout
+
+
 def test_piped_text_has_no_colour_and_no_trailing_spaces():
     page = run("derive", "med-boundary").stdout
     assert "proved" in page

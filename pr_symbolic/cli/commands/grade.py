@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import re
 import sys
@@ -16,6 +15,7 @@ import click
 
 from ...files import write_atomically
 from ...tree import PrSymbolicError
+from ..output import require_folder
 
 if TYPE_CHECKING:
     from ...checking.grading.exercise import Exercise
@@ -36,8 +36,8 @@ _LONGEST_NAME = 60
 @click.option("--moodle", type=_FILE, help="Moodle's grading worksheet, of which a copy is filled in.")
 @click.option("--gradescope", type=_OUTPUT, help="Mark all the files as one student's, and write results.json here.")
 @click.option("-j", "--workers", "count", type=click.IntRange(1), help="The default is one for each core.")
-@click.option("--seconds", type=click.FloatRange(0.1), default=60, show_default=True, help="The cap on one submission.")
-@click.option("--megabytes", type=click.IntRange(256), default=2048, show_default=True, help="The cap on one worker.")
+@click.option("--seconds", type=click.FloatRange(0.1), default=60, show_default=True, help="Time for one submission.")
+@click.option("--megabytes", type=click.IntRange(256), default=2048, show_default=True, help="Memory for one worker.")
 def command(
     exercise_file: Path,
     source: Path,
@@ -98,8 +98,9 @@ def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     for path in outputs:
         if path.resolve() in map(Path.resolve, inputs):
             raise click.UsageError(f"{path} would be both read and written. Choose another name with -o.")
-        if not path.parent.is_dir():
-            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), str(path.parent))
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise click.UsageError(f"The marks are CSV, which any spreadsheet opens. Use {path.with_suffix('.csv')}.")
+        require_folder(path)
 
 
 def _submissions(source: Path, own: Sequence[Path], stack: ExitStack, as_one: bool) -> list[Submission]:
