@@ -48,7 +48,7 @@ PAIRS = [
     (r"$$\min_w (w - 1)^2 = \min_w (w^2 «-|+» 2w + 1)$$", "p", "w"),
     (r"$$\mathrm{Var}(X) = E[X^2] «-|+» E[X]^2$$", "p", "w"),
     (r"$$w_0 + w_1 x + \dots + w_M x^M = \sum_{m=«0|1»}^M w_m x^m$$", "p", "w"),
-    (r"$$C_n^k Q^k (1-Q) = \frac{n!}{k!(n-k)!} Q^k (1-«Q|q»)$$", "p", "w"),
+    (r"$$P(k|n,P) = C_n^k P^k (1-P) = \frac{n!}{k!(n-k)!} P^k (1-«P|p»)$$", "ap", "aw"),
     (r"$$\frac13 = 0.«33|43»$$", "p", "w"),
     (
         r"Let $L = \sum_{i=1}^n (x_i - m)^2$. Setting the derivative to zero, "

@@ -65,7 +65,7 @@ def _is_solved_later(step: Step, ahead: Sequence[Chain]) -> bool:
             return False
         first, second = (names_in(side.text) for side in chain.sides[:2])
         unknown = named_by(chain.sides[0].text)
-        if unknown in names and unknown not in second:
+        if unknown in names and unknown not in second and "(" not in chain.sides[0].text:
             return second <= names
         if not first | second <= names:
             return False

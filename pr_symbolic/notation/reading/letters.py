@@ -47,6 +47,13 @@ def _is_numbered(atom: Atom, number: Atom) -> bool:
     return plain and number.text.isdigit() and not (number.sub or number.font or has(number.sup, "letter"))
 
 
+def _is_a_chance(r: Reading, letter: n.Symbol, sup: Atoms, bracket: Atom) -> bool:
+    """Beside `P(k | n)`, the same letter is still a number in `P^k (1 - P)`."""
+    if letter.name not in ("p", "P") or r.is_declared(letter.key) or has(bracket.inside, *SEPARATORS):
+        return False
+    return spell(bracket.inside[:2]) == "1-" or has(sup, "letter")
+
+
 def _is_conditional(bracket: Atom) -> bool:
     return has(bracket.inside, "mid", "relation")
 

@@ -94,6 +94,8 @@ def _working(items: Iterable[str], notes: Iterable[str]) -> str:
 
 
 def _formula(line: LineReport) -> str:
+    if line.verdict is Verdict.ASSUMED and not line.reading:
+        return mathml(line.latex.replace("&", " "))
     if line.verdict is Verdict.UNREADABLE or not line.reading:
         start, end = line.worst.span if line.verdict is Verdict.UNREADABLE else (0, 0)
         marked = f"<mark>{escape(line.latex[start:end]) or ' '}</mark>" if end else ""
@@ -115,7 +117,7 @@ def _formula(line: LineReport) -> str:
 
 def _remarks(link: Link, line: LineReport) -> Iterator[str]:
     if said := summary(link):
-        yield f"<p>{escape(said[0].upper() + said[1:] if said[:2].isalpha() else said)}.</p>"
+        yield f"<p>{escape(said[0].upper() + said[1:] if re.match(r'[a-z]{2}|a [a-z]{3}', said) else said)}.</p>"
     if (diagnosis := link.diagnosis) is None:
         return
     if diagnosis.span and diagnosis.span[1] - diagnosis.span[0] > 1:
