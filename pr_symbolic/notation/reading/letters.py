@@ -34,7 +34,8 @@ def letter(r: Reading, atom: Atom, row: Row) -> n.Node:
     if bracket and isinstance(node, n.Symbol):
         if is_word([atom]) and atom.text not in r.knowledge.usage.values and not r.is_declared(node.key):
             return _named(r, node, atom, sup, row)
-        if _is_conditional(bracket) or (r.is_function(node) and not _holds_bare(bracket, atom)):
+        multiplies = _holds_bare(bracket, atom) or _is_a_chance(r, node, sup, bracket)
+        if _is_conditional(bracket) or (r.is_function(node) and not multiplies):
             return _applied(r, node, atom, sup, primes, row)
     if isinstance(node, n.Symbol) and r.knowledge.usage.classes:
         classes.define_class_size(r, node)
