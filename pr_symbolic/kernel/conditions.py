@@ -39,9 +39,9 @@ def forward_ranges(node: t.Node) -> list[t.Node]:
     return [statement for statement in dict.fromkeys(needed) if statement.free and bound.isdisjoint(statement.free)]
 
 
-def _evident(statement: t.Node) -> bool:
+def _evident(statement: t.Node, positive: t.Symbol | None = None) -> bool:
     match statement:
-        case t.Relation("!=" | ">" | ">=", t.Constant(), t.ZERO):
+        case t.Relation("!=" | ">" | ">=", left, t.ZERO) if isinstance(left, t.Constant) or left == positive:
             return True
         case t.Relation("!=" | ">" | ">=", t.Number(value), t.ZERO):
             return value > 0
@@ -56,7 +56,9 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
         case t.Fold(_, index, lower, upper, body, where):
             plain = lower == t.ONE and where is None and isinstance(upper, t.Symbol) and not upper.indices
             inner = _walk(body, integers | {index.key}, moving, set())
-            yield from (_ranged(condition, index, upper if plain else None) for condition in inner)
+            start = rational(lower) or 0
+            needed = (each for each in inner if not _evident(each.statement, index if start > 0 else None))
+            yield from (_ranged(condition, index, upper if plain else None) for condition in needed)
             if where is not None:
                 yield from (_ranged(condition, index, None) for condition in _walk(where, integers, moving, set()))
         case t.Table(row, column, (rows, columns), body):

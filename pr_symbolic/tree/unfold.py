@@ -72,6 +72,8 @@ class Unfolder:
                 return self._instance(node, None)
             case n.Apply(function, arguments) if function.key in self._definitions:
                 return self._instance(function, tuple(map(self, arguments)))
+            case n.Member(_, collection) if collection.key in self._definitions:
+                raise Unsupported(f"{collection.name} is used as a set, but is defined as a value")
             case n.Derivative():
                 return self._derivative(node)
             case n.Pow(n.Call("norm", (operand,)), n.TWO):

@@ -101,6 +101,40 @@ def test_verdicts(given, lines, expected):
     assert summary(lines, given) == expected
 
 
+STATIONARY = [
+    r"w, a \in R^p, S \in R^{p \times p}, S \succ 0, \lambda \ne 0",
+    r"\nabla_w ((a^T w)^2 - \lambda w^T S w) = 0",
+]
+
+
+@pytest.mark.parametrize(
+    ("given", "line", "expected"),
+    [
+        (STATIONARY, r"w \propto S^{-1} a", "ok"),
+        (STATIONARY, r"w \propto S a", "wrong"),
+        (STATIONARY, r"w \propto a", "wrong"),
+        ([r"V \in R^{D \times r}, M \in R^{r \times r}, S \in R^{D \times D}", "S V = V M"], "S V = 2 V M", "wrong"),
+    ],
+)
+def test_the_zero_solution_of_a_premise_is_no_evidence(given, line, expected):
+    assert summary([line], given) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "line", "expected"),
+    [
+        ([r"A, B \in R^{m \times n}", r"A + B \succ 0"], r"\operatorname{tr}(A^T A) > 1", "wrong"),
+        (["Y := g(X)"], r"\sum_{y \in Y} y = 1", "undecided"),
+    ],
+)
+def test_a_given_that_fits_its_use_badly_still_gets_a_verdict(given, line, expected):
+    assert summary([line], given) == expected
+
+
+def test_an_index_that_counts_from_one_needs_no_condition():
+    assert pr.check([r"\sum_{i=1}^N i/i = N"]).lines[0].conditions == ()
+
+
 def test_contradictory_givens_are_reported():
     assert pr.check(["y = y"], given=["x > 1", "x < 0"]).problems == ("the givens contradict each other",)
     assert pr.check(["y = y"], given=["x > 1"]).problems == ()
