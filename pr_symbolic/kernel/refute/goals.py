@@ -48,11 +48,19 @@ def goals(claim: Node, conditions: Sequence[Condition]) -> list[Goal]:
         if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
         for operator in _SIDES
     ]
-    # Zero solves many an equation, and hides what the other solutions would show.
+    away = [away_from_zero(array) for array in solved_arrays(claim, conditions)]
+    return found[:_MOST] + away[:_MOST] * 2 + edges[:_MOST] + kinks[:_MOST]
+
+
+def solved_arrays(claim: Node, conditions: Sequence[Condition]) -> list[t.Symbol]:
+    """The claim's vectors and matrices that stand in an equation. Zero solves many a one, and hides what else does."""
     solved = {key for c in conditions if c.role != "built" and _is_equation(c.statement) for key in c.statement.free}
-    vectors = [symbol for key, symbol in claim.free.items() if key in solved and symbol.declared.is_vector]
-    nonzero = [(t.Relation("=", t.Entry(each, (t.ONE,)), t.ONE),) for each in vectors if not each.indices]
-    return found[:_MOST] + nonzero[:_MOST] * 2 + edges[:_MOST] + kinks[:_MOST]
+    return [each for key, each in claim.free.items() if key in solved and not each.is_scalar and not each.indices]
+
+
+def away_from_zero(array: t.Symbol) -> Goal:
+    first = (t.ONE,) if array.shape.is_vector else (t.ONE, t.ONE)
+    return (t.Relation("=", t.Entry(array, first), t.ONE),)
 
 
 def _is_equation(statement: Node) -> bool:

@@ -153,6 +153,8 @@ def _symmetric_power(a: Grid, exponent: Quantity, meter: Meter) -> Grid:
 
 
 def asymmetry(a: Grid) -> list[Quantity]:
+    if a.height != a.width:
+        raise Undefined
     return [a[r, c] - a[c, r] for r in range(a.height) for c in range(r)]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product, takewhile
 
@@ -11,9 +11,11 @@ from ... import tree as t
 from ...tree import OverBudget
 from . import variants
 from .features import parts, symbols
-from .goals import Goal, constants_in, domain_of, goals
-from .outcomes import Meter
+from .goals import Goal, away_from_zero, constants_in, domain_of, goals, solved_arrays
+from .grids import entries_of
+from .outcomes import Meter, Quantity
 from .points import Point
+from .scalars import is_nonzero
 from .trial import Outcome, Trial
 from .variants import Variant
 
@@ -24,6 +26,7 @@ _QUICK_WORK = (FRUITLESS, 12_000, 1_500, -1)
 _ORDINARY_WORK = (FRUITLESS, 60_000, 60_000, -1)
 """The work after which ordinary points are given up, if the claim has held at 0, 1, 2 or 3 of them."""
 _THOROUGH_POINTS, _THOROUGH_WORK = 8, 20_000
+_RETRIES = 4
 
 Schedule = Iterator[tuple[Variant, Goal]]
 
@@ -56,6 +59,7 @@ class Search:
         self._failure: tuple[Point, Outcome] | None = None
         self._reason = ""
         self._held: list[Point] = []
+        self._arrays = solved_arrays(trial.claim, trial.conditions)
         self._gap = ""
         self._ordinary = enumerate(variants.ordinary())
 
@@ -115,6 +119,17 @@ class Search:
             self._gap = self._reason or "at most points the numbers were not precise enough to tell"
         for size, value in self._unvaried().items():
             self._gap = f"it could only be tested with {size[0]} = {value}"
+        if zero := self._always_zero():
+            self._gap = f"it could only be tested with {zero[0].name} = 0"
+
+    def _always_zero(self) -> list[t.Symbol]:
+        """The arrays that were zero wherever the claim held, or else had one entry only."""
+        return [
+            array
+            for array in self._arrays
+            if any(_is_zero(point, array) for point in self._held)
+            and all(_is_zero(point, array) or len(_entries(point, array)) == 1 for point in self._held)
+        ]
 
     def _unvaried(self) -> dict[t.Key, int]:
         """The sizes that had one and the same value wherever the claim held, though no premise says that they must."""
@@ -162,6 +177,9 @@ class Search:
         if self._is_closed() or not self._tally.total():
             return
         yield from self._generic(_ORDINARY_WORK)
+        for seed, array in enumerate(self._always_zero() * _RETRIES):
+            if array in self._always_zero():
+                yield Variant(270 + seed, "counting", (2,)), (*away_from_zero(array), *trial.where)
         yield from self._unusual()
         for size, value in self._unvaried().items():
             for seed, (own, others) in enumerate(product((value + 1, max(value - 1, 1)), (1, value + 2, 1))):
@@ -187,6 +205,14 @@ class Search:
                 yield variant, ()
             if meter.used - start > _THOROUGH_WORK * (1 if k >= _THOROUGH_POINTS and self._tally["held"] else 3):
                 return
+
+
+def _entries(point: Point, array: t.Symbol) -> Sequence[Quantity]:
+    return entries_of(point.cells.get((array.key, ()), 1))
+
+
+def _is_zero(point: Point, array: t.Symbol) -> bool:
+    return not any(map(is_nonzero, _entries(point, array)))
 
 
 def _limits(statement: t.Node) -> set[t.Key]:
