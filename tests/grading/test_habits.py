@@ -20,7 +20,14 @@ FISHER = parse_exercise(shipped()["fisher"])
 EIGEN = r"S_b w = \lambda S_w w"
 DIRECTION = r"S_w^{-1} (\mu_1 - \mu_2)"
 
+DATA = (r"X \in R^{N \times D}", r"y \in R^N", r"w \in R^D", r"\nabla_w \|y - X w\|^2 = 0")
+NORMAL = "X^T X w = X^T y"
+SOLVED = "w = (X^T X)^{-1} X^T y"
+SQUARES = Exercise("Least squares", 8, DATA, (SOLVED,))
+
 WORDS = [
+    (SQUARES, f"{NORMAL} (normal equations)\n当 X^T X 可逆时，{SOLVED}  (final answer)", 8),
+    (SQUARES, f"{NORMAL}\n{SOLVED} (lambda alpha)", None),
     (RIDGE, f"Step 1: take the derivative and set it equal to 0\n{FLAT}\nStep 2: solve for w\nw = {BEST}\nQED", 8),
     (RIDGE, f"Setting the derivative to zero gives {FLAT}\nDivide by 2.\nSo the answer is w = {BEST}", 8),
     (RIDGE, f"J(w) is convex, so set dJ/dw = 0.\n{FLAT}\nThen w = {BEST}, which is the minimum.", 8),
@@ -35,6 +42,8 @@ WORDS = [
     (MOMENT, rf"$${SPLIT}$$ which equals $$\sigma^2 + \mu^2$$", 4),
 ]
 CASES = [
+    (SQUARES, rf"${NORMAL}$. Since $X^T X \succ 0$, ${SOLVED}$.", 8),
+    (SQUARES, rf"${NORMAL}$. Since $y^T X w < 0$, ${SOLVED}$.", 5.33),
     (MOMENT, rf"For $n \ge 2$, $${SPLIT} = \sigma^2/n + \mu^2$$", 8),
     (MOMENT, rf"$${SPLIT} = \sigma^2/n + \mu^2 \quad \text{{for }} n \ge 2$$", 8),
     (MOMENT, rf"$E[x_i x_j] = \mu^2$ for $i \ne j$. So ${SPLIT} = \sigma^2/n + \mu^2$.", 8),
@@ -44,6 +53,7 @@ CASES = [
     (RIDGE, rf"If $\lambda = 0$, $\sum_i x_i (y_i - w x_i) = 0$ and $w = {PLAIN}$.", 0),
 ]
 NAMES = [
+    (SQUARES, rf"Recall $\nabla_w a^T w = a$. So ${NORMAL}$ and ${SOLVED}$.", None),
     (RIDGE, rf"${FLAT}$, hence $\hat w = {BEST}$", 8),
     (RIDGE, rf"${FLAT}$, hence $\hat w = {PLAIN}$", 4),
     (RIDGE, rf"At the optimum, $\sum_i x_i (y_i - w^* x_i) = \lambda w^*$, so $w^* = {BEST}$", 8),

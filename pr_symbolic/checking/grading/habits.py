@@ -27,7 +27,10 @@ LIST = r"(?i)\s*(?:[,，、]|,? ?and|和)\s*"
 _DOUBTING = r"(?i)\b(?:not|try)(?: that)?\W*$"
 _EXPLAINING = r"(?i)(?:\b(?:where|with)|其中)\W*$"
 _SENTENCE_END = r"[.!?;。！？；]"
-_OPTIMAL = r"\^\*$|_\{(?i:ml|mle|map|ls|ols|opt|min|max)\}"
+_METHODS = "(?i:ml|mle|map|ls|ols|opt|min|max)"
+_OPTIMAL = rf"\^\*$|_\{{{_METHODS}\}}"
+_DECORATION = rf"hat|\u0302|\*|ast|star|\b{_METHODS}\b"
+"""A line without one of these need not be read twice."""
 
 
 class Written(NamedTuple):
@@ -92,7 +95,7 @@ def aliases(lines: Sequence[Written], reader: Reader, unknowns: Collection[t.Sym
     r"""Names such as `\hat w` and `w^*` that stand for an unknown: never defined, and never written beside it."""
     found: dict[t.Symbol, t.Symbol] = {}
     distinct: set[t.Symbol] = set()
-    for line in lines if any(re.search(r"hat|\*|ast|star|_ ?\{|_\\", line.text) for line in lines) else ():
+    for line in (each for each in lines if re.search(_DECORATION, each.text)):
         for statement in statements_in(line, reader):
             for name, unknown in _decorated(statement, unknowns):
                 found[name] = unknown

@@ -23,6 +23,7 @@ _SHORT = r"(?i)and|are|as|but|can|for|get|has|if|in|is|it|its|let|not|now|of|or|
 _TOKEN = r"(?<![\\\w^'])[A-Za-z][a-z]+(?![\w^('])|[\u4e00-\u9fff]+|[:：](?!=)|[(\[{]|[)\]}]"
 _WITHIN = r"(?i)(?:or|and|for(?: all| each| every)?|if|when|otherwise|或者?|并?且|常数|:)"
 _LINKING = r"(?i)(?:and )?(?:so|then|thus|hence|therefore|which|since|because|where|giv\w+|yields|we)\b|[\u4e00-\u9fff]"
+_ASIDE = r"\s[(（](?=[^()]*(?:[a-z]{4}|[\u4e00-\u9fff]))(?:[A-Za-z]+(?: [A-Za-z]+)+|[\u4e00-\u9fff]+)[)）]\.?$"
 _CONDITION = (
     r",?\s*(?:\\q?quad\s*)?\\text\s*\{\s*(for|if|when)\s*\}\s*"
     r"(?=\\?[A-Za-z]+\s*(?:\\[gln]eq?|[<>≤≥≠])\s*\\?\w+\s*\.?$)"
@@ -49,6 +50,8 @@ def formulas_in(line: Excerpt, plain: bool) -> Iterator[tuple[str, Excerpt]]:
         return
     opening = re.match(_LEAD_IN, line.text)
     start = opening.end() if opening and opening.end() < len(line.text) else 0
+    if plain and (aside := re.search(_ASIDE, line.text)) and _words(aside[0][2:], 0):
+        line = line[: aside.start()]
     breaks = list(_runs(line.text, start)) if plain else []
     breaks = breaks or [found.span() for found in re.finditer(_CONDITION, line.text)]
     said = 0
@@ -58,7 +61,7 @@ def formulas_in(line: Excerpt, plain: bool) -> Iterator[tuple[str, Excerpt]]:
         if re.search(RELATION, formula.text) or opens_chain or not breaks:
             yield line.text[said:start], formula
             said = len(line.text[:end].rstrip(" .。;；"))
-        start = following
+        start = len(line.text) - len(line.text[following:].lstrip(",， "))
 
 
 def _runs(text: str, start: int) -> Iterator[tuple[int, int]]:

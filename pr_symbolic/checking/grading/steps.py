@@ -21,6 +21,7 @@ from .forms import sketch
 from .habits import DEFINING, Written, aliases, as_direction, statements_in, without_aliases
 from .problem import Problem
 
+_WEAKER = {">": ">=", "<": "<=", "succ": "succeq"}
 _EQUALS = r":?=:?|≔|≜|≡|\\(?:coloneqq?|eqqcolon|triangleq|equiv|defeq)(?![A-Za-z])|\\(?:stackrel|overset)\{.*?\}\{=\}"
 _WORD = r"(?<![\\{A-Za-z_^])(?:[A-Za-z]{2,}\s+[A-Za-z]{3,}|[a-z]{4,}\s+[a-z]{2})|^\s*[A-Za-z][a-z]{2,}\b"
 
@@ -227,6 +228,8 @@ class Attempt:
             return _instead(link, Verdict.UNDECIDED, "it does not follow, but the words before it may not claim so")
         if re.search(_WORD, line.text) and not statement.free.keys() <= self._taken:
             return _report(line, Verdict.UNDECIDED, r"it seems to hold words, which belong in \text{...}").links[0]
+        if link.judgement.clash and (stray := self._undeclared(statement)):
+            return _instead(link, Verdict.UNDECIDED, f"the shapes do not fit, but {stray} may have another one")
         if carried := self._carried(link.claim or statement):
             judgement, slip = carried
             return Link(statement, judgement, link.span, link.claim, f"this follows from line {slip}", slip)
@@ -234,6 +237,12 @@ class Attempt:
             if self._holds_in([case], statement):
                 return _instead(link, Verdict.UNDECIDED, f"it holds only in the case of line {supposed.number}")
         return link
+
+    def _undeclared(self, statement: t.Node) -> str:
+        """A letter of the student's own, as in a rule that is quoted. There is no way to say that it is a vector."""
+        known = {*self._problem.symbols, *self.givens.definitions}
+        own = (each for key, each in statement.free.items() if key not in known and self.givens.domain(key) == "real")
+        return next((symbol.name for symbol in own), "")
 
     def _up_to_scale(self, link: Link, statement: t.Node) -> Link | None:
         known = {*self._problem.symbols, *self.givens.definitions}
@@ -243,10 +252,17 @@ class Attempt:
         return None
 
     def _is_side_condition(self, statement: t.Node) -> bool:
-        """It says that something can be divided by, as the kernel assumes anyway, and that may be so."""
-        if not (isinstance(statement, t.Relation) and statement.operator == "!="):
+        """It says that something can be divided by, as the kernel assumes anyway, and that may be so.
+
+        `x^2 > 0` says no more than that, since `x^2` is never negative.
+        """
+        if not (isinstance(statement, t.Relation) and statement.operator in ("!=", *_WEAKER)):
             return False
-        opposite = self._working.kernel.judge(statement.replace(operator="="), explain=False)
+        kernel = self._working.kernel
+        weaker = _WEAKER.get(statement.operator)
+        if weaker and not kernel.judge(statement.replace(operator=weaker), explain=False).verdict.passed:
+            return False
+        opposite = kernel.judge(statement.replace(operator="="), explain=False)
         return opposite.verdict is Verdict.WRONG and not opposite.clash
 
     def _carried(self, claim: t.Node) -> tuple[Judgement, int] | None:
