@@ -60,6 +60,7 @@ NAMES = [
     (RIDGE, rf"Let $\hat w = {BEST}$. From ${FLAT}$ we get $w = \hat w$.", 8),
 ]
 DIRECTIONS = [
+    (FISHER, f"{EIGEN}\nw = c S_w (\\mu_1 - \\mu_2)", 4),
     (FISHER, f"{EIGEN}\nw = c {DIRECTION}", 8),
     (FISHER, f"{EIGEN}\nw = {DIRECTION}", 8),
     (FISHER, rf"${EIGEN}$. 不妨令 $S_b w = \lambda (\mu_1 - \mu_2)$，得 $w = {DIRECTION}$", 8),
