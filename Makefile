@@ -28,7 +28,7 @@ handbook: $(VENV)/installed-figures
 	$(BIN)/pr-symbolic derive --all -o build/handbook.pdf
 
 clean:
-	rm -rf .venv build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv build dist .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -11,8 +11,9 @@ from statistics import mean, median
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ..checking.grading.evidence import Remark
 from ..checking.grading.exercise import Exercise
-from ..checking.grading.marks import Mark, Remark, mark
+from ..checking.grading.marks import Mark, mark
 from ..checking.grading.problem import problem_of
 from ..checking.grading.script import Script, read_script
 from ..checking.grading.submissions import Platform, Upload

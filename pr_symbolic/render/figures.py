@@ -1,6 +1,7 @@
 """Draws a derivation's figures, if Matplotlib is installed."""
 
 import io
+import logging
 from importlib.util import find_spec
 from typing import Any, Literal
 
@@ -29,6 +30,8 @@ def draw(figure: Figure, form: Literal["svg", "pdf"]) -> bytes:
     import matplotlib.figure
     import matplotlib.style
 
+    # Matplotlib's own fonts carry dates that fontTools warns about whenever it embeds them.
+    logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)
     with matplotlib.style.context(["default", _STYLE]):
         canvas = matplotlib.figure.Figure(figsize=_INCHES, layout="constrained")
         figure.draw(canvas)

@@ -1,4 +1,4 @@
-"""The examples in the README, in docs/derivations.md and in examples/ run."""
+"""The examples in the README, in the docs and in examples/ run. Pages that need more set-up have their own tests."""
 
 import re
 import runpy
@@ -14,9 +14,10 @@ from pr_symbolic.derive import catalogue
 
 ROOT = Path(__file__).parents[2]
 FENCED = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
+PAGES = ["README.md", *(f"docs/{name}.md" for name in ("basics", "derivations", "learning", "notation", "verdicts"))]
 BLOCKS = [
     pytest.param(language, code, id=f"{page}-{at}")
-    for page in ("README.md", "docs/derivations.md")
+    for page in PAGES
     for at, (language, code) in enumerate(FENCED.findall((ROOT / page).read_text("utf-8")))
 ]
 
