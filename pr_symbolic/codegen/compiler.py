@@ -32,7 +32,7 @@ class Compilation:
 
     def __init__(self, export: Export, origin: str = "") -> None:
         export, self._ignored = with_arguments(export)
-        families = [symbol.key for _, symbol in standalone(export).arguments if not is_member(symbol)]
+        families = [symbol if is_member(symbol) else symbol.key for _, symbol in standalone(export).arguments]
         if len(set(families)) < len(families):
             raise t.Unsupported(f"two arguments of {export.name} are the same symbol, or the same family")
         names = [name for name, _ in export.arguments]

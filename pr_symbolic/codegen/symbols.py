@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import permutations
+from itertools import count, permutations
 
 from .. import tree as t
 from ..derive.records import Export
@@ -94,7 +94,12 @@ def standalone(export: Export) -> Export:
     letters = [index for _, symbol in export.arguments for index in symbol.indices if isinstance(index, t.Symbol)]
     letters = [index for index in letters if givens.domain(index.key) != "size"]
     labels = dict.fromkeys(i for i in letters if i.key in free and i not in export.axes and i.key not in taken)
-    numbers = {label: number(k) for k, label in enumerate(labels, 1)}
+    # A label must not take a number that another member of its family already has.
+    families = {symbol.key for _, symbol in export.arguments if any(index in labels for index in symbol.indices)}
+    written = [*(symbol for _, symbol in export.arguments), *reached([node for _, node in export.outputs], givens)]
+    members = [part for node in written for part in node.walk() if isinstance(part, t.Symbol) and part.key in families]
+    used = {index for member in members for index in member.indices}
+    numbers = dict(zip(labels, (each for each in map(number, count(1)) if each not in used), strict=False))
 
     def numbered(node: t.Node, *bound: t.Node) -> t.Node:
         return t.substitute(node, {label: value for label, value in numbers.items() if label not in bound})

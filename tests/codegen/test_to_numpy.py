@@ -157,6 +157,30 @@ def test_a_name_that_code_cannot_use_is_refused(name):
         function_source(Export("f", "", ((name, symbol),), ((t.Symbol("b"), symbol),), t.Givens()))
 
 
+def of_one_family(first, second, latex):
+    reader = Reader()
+    reader.given(r"x_n \in R^D")
+    result = reader.read(latex)
+    arguments = (("a", reader.read(first)), ("b", reader.read(second)))
+    return standalone_function(Export("f", "", arguments, ((t.Symbol("d"), result),), reader.givens), "")
+
+
+@pytest.mark.parametrize("case", [("x_m", "x_n", r"\sum_m \sum_n x_m^T x_n"), ("x_1", "x_1", "2 x_1")])
+def test_two_arguments_that_are_the_same_are_refused(case):
+    with pytest.raises(pr.Unsupported, match="the same family"):
+        of_one_family(*case)
+
+
+@pytest.mark.parametrize(("first", "second"), [("x_m", "x_n"), ("x_1", "x_n"), ("x_n", "x_1"), ("x_2", "x_1")])
+def test_two_members_of_a_family_stay_apart(first, second):
+    np.testing.assert_array_equal(of_one_family(first, second, f"{first} - {second}")([5, 3], [1, 2]), [4, 1])
+
+
+def test_numbers_that_pass_straight_through_are_copied():
+    for values in (np.ones(3), np.ones(6)[::2]):
+        assert not np.shares_memory(pr.to_numpy("z")(values), values)
+
+
 def test_a_result_is_never_a_view_of_an_argument():
     for latex in ("A", "A^T", r"\operatorname{diag}(A)", "A^1"):
         matrix = np.eye(2)
