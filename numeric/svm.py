@@ -1,6 +1,9 @@
 """The linear support vector machine, by an interior-point method that the generated KKT residuals certify."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +11,18 @@ from numpy.typing import ArrayLike
 from .generated.svm_kkt import svm_kkt_residuals, svm_soft_kkt_residuals
 from .primitives.blocks import row_blocks
 from .primitives.checks import Array, Sizes, require
-from .primitives.moments import column_means
+from .primitives.moments import rough_means
 
 __all__ = ["svm_fit"]
 
 MOST_STEPS = 200
+MOST_BOLD_STEPS = 30
 TOLERANCE = 1e-7
+
+# A plane and its multipliers.
+Fit = tuple[Array, float, Array]
+# For each step, the duality gap as a share of the sum of α, and which multipliers fell faster than their slacks.
+Steps = Iterator[tuple[float, Array]]
 
 
 def svm_fit(X: ArrayLike, t: ArrayLike, C: float = np.inf) -> tuple[Array, float, Array]:
@@ -25,9 +34,9 @@ def svm_fit(X: ArrayLike, t: ArrayLike, C: float = np.inf) -> tuple[Array, float
     sizes = Sizes()
     X, t, C = sizes.array("X", X, "N", "D"), sizes.array("t", t, "N"), sizes.bound("C", C)
     require(np.abs(t) == 1, "t must hold only -1 and 1")
-    require(abs(t.sum()) < len(t), "t must hold both -1 and 1, but a class is empty")
+    require(_least(t) < _most(t), "t must hold both -1 and 1, but a class is empty")
     # The multipliers do not depend on where the origin is, nor on the directions in which no samples differ.
-    origin = column_means(X)
+    origin = rough_means(X)
     basis = np.linalg.qr((X - origin).T)[0] if X.shape[1] > len(X) else None
     columns = np.ones((min(X.shape) + 1, len(X)))
     if basis is None:
@@ -41,10 +50,10 @@ def svm_fit(X: ArrayLike, t: ArrayLike, C: float = np.inf) -> tuple[Array, float
 
 
 class _InteriorPoint:
-    """Mehrotra's method. The dual has rank D, so each step solves a system in w and w_0 alone.
+    """The dual has rank D, so each Newton step solves a system in w and w_0 alone.
 
     Each multiplier is paired with a slack whose product with it must vanish: α with the room beyond the margin, and,
-    for a finite C, C − α with the shortfall. `multipliers` and `slacks` have a row for each kind of pair.
+    for a finite C, C − α with the shortfall. Multipliers and slacks have a row for each kind of pair.
     """
 
     def __init__(self, columns: Array, t: Array, C: float) -> None:
@@ -54,97 +63,157 @@ class _InteriorPoint:
         self.penalty, self.plane = np.eye(len(columns)), np.zeros(len(columns))
         self.penalty[-1, -1] = 0
         self.blocks = list(row_blocks(len(t), max(8 * len(columns), len(columns) ** 2 // 4), 128))
-        self.signs = np.array([1.0] if self.hard else [1.0, -1.0])
-        start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
-        self.multipliers = np.full((len(self.signs), len(t)), start)
-        self.slacks = np.full(self.multipliers.shape, 2.0)
+        self.sides = np.array([t] if self.hard else [t, -t])
+        self.ones = np.ones(len(self.sides))
+        self.start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
+        self.alpha = np.zeros(len(t))
 
-    def solve(self) -> tuple[Array, float, Array]:
-        for _ in range(MOST_STEPS):
-            try:
-                gap, vanishing = self._step()
-            except np.linalg.LinAlgError:
-                break
-            if gap < 3e-3 and (found := self._on_active_set(vanishing, degenerate=gap < 1e-5)):
-                return found
-            self._require_apart(1e-10)
-            if not gap > 1e-18:
-                break
+    def solve(self) -> Fit:
+        found = self._follow(islice(self._bold_steps(), MOST_BOLD_STEPS))
+        found = found or self._follow(islice(self._careful_steps(), MOST_STEPS))
+        if found:
+            return found
         self._require_apart(1e-6)
         raise ValueError("X, C: the KKT conditions cannot be met in float64. Scale the columns of X, or lower C")
+
+    def _follow(self, steps: Steps) -> Fit | None:
+        tried = b""
+        with suppress(np.linalg.LinAlgError):
+            for gap, vanishing in steps:
+                if gap < 1e-5 or (gap < 3e-3 and vanishing.tobytes() != tried):
+                    tried = vanishing.tobytes()
+                    if found := self._finished(vanishing[0], vanishing[-1], degenerate=gap < 1e-5):
+                        return found
+                self._require_apart(1e-10)
+                if not gap > 1e-18:
+                    break
+        return None
 
     def _require_apart(self, tolerance: float) -> None:
         """α weights a point of each class's convex hull, and for a hard margin the two must not be the same."""
         if self.hard:
-            alpha = self.multipliers[0]
-            apart = np.abs(self.columns.dot(alpha * self.t)) > tolerance * alpha.sum() * self.spread
-            require(np.count_nonzero(apart), "X, t: no plane separates the classes, so give a finite C")
+            meet = np.abs(self.columns.dot(self.alpha * self.t) / self.alpha.sum()) <= tolerance * self.spread
+            require(np.count_nonzero(meet) < len(meet), "X, t: no plane separates the classes, so give a finite C")
 
-    def _step(self) -> tuple[float, Array]:
-        """Returns the duality gap, as a share of the sum of α, and which multipliers fell faster than their slacks."""
-        columns, t, multipliers, slacks, signs = self.columns, self.t, self.multipliers, self.slacks, self.signs
-        weights, system = np.reciprocal(np.abs(signs).dot(slacks / multipliers)), self.penalty
+    def _system(self, weights: Array) -> Array:
+        system = self.penalty
         for block in self.blocks:
-            system = system + (columns[:, block] * weights[block]).dot(columns[:, block].T)
-        errors = t - self.plane.dot(columns)
-        imbalance = columns.dot(t * multipliers[0]) - self.penalty.dot(self.plane)
+            part = self.columns[:, block]
+            system = system + (part * weights[block]).dot(part.T)
+        return system
+
+    def _bold_steps(self) -> Steps:
+        """Full Newton steps, where an entry that would fall too far is held back alone, and the rest go on.
+
+        They cost a third of Mehrotra's, and seldom need to be many more. But nothing makes them converge.
+        """
+        columns, t, sides, ones = self.columns, self.t, self.sides, self.ones
+        multipliers, slacks = np.full(sides.shape, self.start), np.ones(sides.shape)
+        gap = self.start * sides.size
+        while True:
+            ratios, push = slacks / multipliers, 0.2 * gap / sides.size / multipliers
+            weights, wanted = np.reciprocal(ones.dot(ratios)), t + ones.dot(sides * push)
+            self.plane = np.linalg.solve(self._system(weights), columns.dot(weights * wanted + t * multipliers[0]))
+            change = sides * (weights * (wanted - self.plane.dot(columns)))
+            lost = ratios * change
+            push -= lost
+            vanishing = lost + slacks < push
+            multipliers, slacks = np.maximum(multipliers + change, 0.2 * multipliers), np.maximum(push, 0.4 * slacks)
+            if not self.hard:
+                multipliers *= self.C / ones.dot(multipliers)
+            self.alpha, gap = multipliers[0], float(np.vdot(multipliers, slacks))
+            yield gap / self.alpha.dot(columns[-1]), vanishing
+
+    def _careful_steps(self) -> Steps:
+        """Mehrotra's predictor and corrector, from a fresh start."""
+        multipliers, slacks = np.full(self.sides.shape, self.start), np.full(self.sides.shape, 2.0)
+        self.plane, self.alpha = np.zeros(len(self.columns)), multipliers[0]
+        while True:
+            yield self._careful_step(multipliers, slacks)
+
+    def _careful_step(self, multipliers: Array, slacks: Array) -> tuple[float, Array]:
+        columns, t, sides = self.columns, self.t, self.sides
+        weights = np.reciprocal(self.ones.dot(slacks / multipliers))
+        system, errors = self._system(weights), t - self.plane.dot(columns)
+        imbalance = columns.dot(t * self.alpha) - self.penalty.dot(self.plane)
 
         def newton(right: Array) -> tuple[Array, Array]:
             """The change in the plane, and the relative change in the multipliers."""
             move = np.linalg.solve(system, columns.dot(weights * right) + imbalance)
-            return move, signs[:, None] * (t * weights * (right - move.dot(columns))) / multipliers
+            return move, sides * (weights * (right - move.dot(columns))) / multipliers
 
         # The first step aims at a gap of 0. How far it can go says how small a gap to aim at in earnest.
         rise, products, gap = newton(errors)[1], slacks * multipliers, np.vdot(slacks, multipliers)
-        length, aim = 1 / max(-_least(rise), 1 + rise.item(rise.argmax()), 1.0), rise * (rise + 1.0)
+        length, aim = 1 / max(-_least(rise), 1 + _most(rise), 1.0), rise * (rise + 1.0)
         left = 1 - length - length**2 * np.vdot(products, aim) / gap
         aim += np.divide(left**3 * gap / products.size, products, out=products)
-        move, rise = newton(errors + t * signs.dot(aim * slacks))
+        move, rise = newton(errors + self.ones.dot(sides * aim * slacks))
         growth = aim - rise - 1.0
         length = 0.99 / max(-_least(rise), -_least(growth), 0.99)
         self.plane += length * move
         multipliers *= length * rise + 1.0
         slacks *= length * growth + 1.0
-        return np.vdot(multipliers, slacks) / multipliers[0].sum(), rise < growth
+        return np.vdot(multipliers, slacks) / self.alpha.sum(), rise < growth
 
-    def _on_active_set(self, vanishing: Array, degenerate: bool) -> tuple[Array, float, Array] | None:
-        """Guesses which samples are on the margin, and solves for them exactly. None if the guess is wrong.
+    def _finished(self, unused: Array, bounded: Array, degenerate: bool) -> Fit | None:
+        """Solves exactly for a guess at where α is 0, and where else it is C, and mends a guess that is nearly right.
 
-        More of them than the plane has parameters is `degenerate`, and is not believed until the gap is small.
+        More samples on the margin than the plane has parameters is `degenerate`, and needs a small gap to be believed.
         """
-        free, size = np.flatnonzero(~(vanishing[0] | vanishing[-1])), len(self.plane)
-        if len(free) > size and not degenerate:
-            return None
-        alpha = np.where(vanishing[0], 0.0, np.where(vanishing[-1], self.C, self.multipliers[0]))
-        plane, rows, basis = self.plane, (self.columns[:, free] * self.t[free]).T, np.eye(min(len(free), size))
+        for _ in range(1 if degenerate else 3):
+            (free,) = (~(unused | bounded)).nonzero()
+            if len(free) > len(self.plane) and not degenerate:
+                break
+            alpha = np.where(unused, 0.0, np.where(bounded, self.C, self.alpha))
+            try:
+                plane = self._on_margin(free, alpha, degenerate)
+                shortfall, scale = 1.0 - self.t * plane.dot(self.columns), _most(alpha)
+                # A sample on the wrong side of the margin pulls its α off the bound.
+                pulled = alpha + 0.01 * scale * shortfall
+                if _most(np.abs(self._clipped(pulled) - alpha)) <= TOLERANCE * scale:
+                    return self._certified(plane, self._clipped(alpha), np.maximum(shortfall, 0.0))
+            except ValueError:  # A wild guess makes the system singular, or the residuals overflow.
+                break
+            unused, bounded = pulled <= 0, pulled >= self.C
+        return None
+
+    def _clipped(self, alpha: Array) -> Array:
+        return np.asarray(np.minimum(np.maximum(alpha, 0.0), self.C))
+
+    def _on_margin(self, free: Array, alpha: Array, degenerate: bool) -> Array:
+        """Makes the least change to α that puts these samples on the margin, and gives the plane."""
+        size = len(self.plane)
+        rows = (self.columns.take(free, axis=1) * self.t[free]).T
+        errors, basis = 1.0 - rows.dot(self.plane), None
         if degenerate and len(free):
             basis, values, _ = np.linalg.svd(rows / self.spread.clip(1e-200), full_matrices=False)
             basis = basis[:, values > 1e-10 * values[0]]
-        # The least change to α that puts those samples on the margin. With none, w_0 is not pinned down, and stays.
-        system = np.zeros((size + len(basis.T),) * 2)
-        system[:size, :size], system[size:, :size] = self.penalty if len(free) else np.eye(size), basis.T @ rows
-        system[:size, size:] = -system[size:, :size].T
-        wanted = np.concatenate([self.columns @ (alpha * self.t) - self.penalty @ plane, (1 - rows @ plane) @ basis])
-        try:
-            solution = np.linalg.solve(system, wanted)
-        except np.linalg.LinAlgError:
-            return None
-        plane = plane + solution[:size]
-        alpha[free] += basis @ solution[size:]
-        if not (_least(alpha) >= -TOLERANCE * alpha.max() and alpha.max() <= (1 + TOLERANCE) * self.C):
-            return None
-        found = plane[:-1], float(plane[-1]), alpha.clip(0, self.C)
-        return found if self._is_optimal(*found) else None
+            rows, errors = basis.T @ rows, errors @ basis
+        # With no sample on the margin, w_0 is not pinned down, and stays.
+        system = np.zeros((size + len(rows),) * 2)
+        system[:size, :size] = self.penalty if len(free) else np.eye(size)
+        system[size:, :size], system[:size, size:] = rows, -rows.T
+        imbalance = self.columns.dot(alpha * self.t) - self.penalty.dot(self.plane)
+        solution = np.linalg.solve(system, np.concatenate([imbalance, errors]))
+        alpha[free] += solution[size:] if basis is None else basis @ solution[size:]
+        return np.asarray(self.plane + solution[:size])
 
-    def _is_optimal(self, w: Array, w_0: float, alpha: Array) -> bool:
-        stationarity, balance, shortfall, _, slackness = svm_kkt_residuals(w, w_0, alpha, self.X, self.t)
-        if not self.hard:
-            slackness, unpaid = svm_soft_kkt_residuals(w, w_0, alpha, self.X, self.t, shortfall, self.C)[-2:]
+    def _certified(self, plane: Array, alpha: Array, xi: Array) -> Fit | None:
+        found = plane[:-1], float(plane[-1]), alpha
+        if self.hard:
+            stationarity, balance, shortfall, _, slackness = svm_kkt_residuals(*found, self.X, self.t)
+        else:
+            stationarity, balance, _, _, slackness, unpaid = svm_soft_kkt_residuals(*found, self.X, self.t, xi, self.C)
             shortfall = unpaid / self.C
-        stationary = np.abs([*stationarity, balance]) <= 1e-11 * alpha.sum() * self.spread
-        return bool(stationary.all() and max(shortfall.max(), np.abs(slackness).max() / alpha.max()) <= TOLERANCE)
+        met = _most(shortfall) <= TOLERANCE and _most(np.abs(slackness)) <= TOLERANCE * _most(alpha) > 0
+        residuals = np.abs(np.concatenate([stationarity, [balance]]))
+        return found if met and _least(1e-11 * np.add.reduce(alpha) * self.spread - residuals) >= 0 else None
 
 
 def _least(values: Array) -> float:
     """Several times quicker than `min` on a small array."""
     return float(values.item(values.argmin()))
+
+
+def _most(values: Array) -> float:
+    return float(values.item(values.argmax()))

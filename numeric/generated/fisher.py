@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked
 from ..primitives.linear import solve_vector
-from ..primitives.moments import column_means, means_by_class, pooled_scatter
+from ..primitives.moments import column_means, means_by_class, within_scatter
 
 
 @checked
@@ -33,7 +33,7 @@ def scatter_matrices(X: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
     mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu_k, labels)
+    S_w = within_scatter(X, mu_k, labels)
     t1 = mu_k[0] - mu_k[1]
     S_b = t1[:, None] * t1
     return np.asarray(S_w, float), np.asarray(S_b, float)
@@ -61,7 +61,7 @@ def fisher_direction(X: ArrayLike, labels: ArrayLike) -> Array:
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
     mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu_k, labels)
+    S_w = within_scatter(X, mu_k, labels)
     w_star = solve_vector(S_w, mu_k[0] - mu_k[1], "X, labels: S_w is singular")
     return np.asarray(w_star, float)
 
@@ -90,7 +90,7 @@ def fisher_discriminant(X: ArrayLike, labels: ArrayLike) -> tuple[Array, float]:
     X = sizes.array("X", X, "N", "p", scan=False)
     labels = sizes.labels("labels", labels, "N", classes=2)
     mu_k = means_by_class(X, labels, 2, "labels: a class is empty")
-    S_w = pooled_scatter(X, mu_k, labels)
+    S_w = within_scatter(X, mu_k, labels)
     w_star = solve_vector(S_w, mu_k[0] - mu_k[1], "X, labels: S_w is singular")
     mu = column_means(X)
     w_0 = -(w_star @ mu)

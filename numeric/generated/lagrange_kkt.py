@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, any_nonzero, checked, nonzero, require
 
 
 @checked
@@ -31,7 +31,7 @@ def project_to_halfspace(c: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[Arra
     c = sizes.array("c", c, "p", scan=False)
     a = sizes.array("a", a, "p", scan=False)
     b = sizes.number("b", b)
-    require(np.any(a != 0), "a: a ≠ 0 must hold")
+    require(any_nonzero(a), "a: a ≠ 0 must hold")
     lambda_ = np.maximum(0, (a @ c - b) / nonzero(a @ a, "a: aᵀ a is zero, and the formula divides by it"))
     x = c - lambda_ * a
     return np.asarray(x, float), float(lambda_)
@@ -74,7 +74,7 @@ def kkt_residuals(
     c = sizes.array("c", c, "p", scan=False)
     a = sizes.array("a", a, "p", scan=False)
     b = sizes.number("b", b)
-    require(np.any(a != 0), "a: a ≠ 0 must hold")
+    require(any_nonzero(a), "a: a ≠ 0 must hold")
     stationarity = x - c + lambda_ * a
     t1 = a @ x - b
     feasibility = np.maximum(0, t1)

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, any_nonzero, checked, nonzero, require
 
 
 @checked
@@ -33,7 +33,7 @@ def signed_distance(X: ArrayLike, w: ArrayLike, w_0: ArrayLike) -> Array:
     X = sizes.array("X", X, "N", "D", scan=False)
     w = sizes.array("w", w, "D", scan=False)
     w_0 = sizes.number("w_0", w_0)
-    require(np.any(w != 0), "w: w ≠ 0 must hold")
+    require(any_nonzero(w), "w: w ≠ 0 must hold")
     r = (X @ w + w_0) / nonzero(np.sqrt(w @ w), "w: ‖w‖ is zero, and the formula divides by it")
     return np.asarray(r, float)
 
@@ -62,7 +62,7 @@ def foot_point(X: ArrayLike, w: ArrayLike, w_0: ArrayLike) -> Array:
     X = sizes.array("X", X, "N", "D", scan=False)
     w = sizes.array("w", w, "D", scan=False)
     w_0 = sizes.number("w_0", w_0)
-    require(np.any(w != 0), "w: w ≠ 0 must hold")
+    require(any_nonzero(w), "w: w ≠ 0 must hold")
     t1 = nonzero(np.sqrt(w @ w), "w: ‖w‖ is zero, and the formula divides by it")
     foot = X - w * (X @ w + w_0)[:, None] / (t1 * t1)
     return np.asarray(foot, float)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..primitives.checks import Sizes, checked
-from ..primitives.linear import cholesky_factor, solve_vector
+from ..primitives.linear import cholesky_factor, whitened_square
 
 
 @checked
@@ -31,9 +31,8 @@ def mahalanobis(x_1: ArrayLike, x_2: ArrayLike, Sigma: ArrayLike) -> float:
     x_1 = sizes.array("x_1", x_1, "p", scan=False)
     x_2 = sizes.array("x_2", x_2, "p", scan=False)
     Sigma = sizes.array("Sigma", Sigma, "p", "p", scan=False)
-    cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
-    t1 = x_1 - x_2
-    d_M = np.sqrt(t1 @ solve_vector(Sigma.T, t1, "Sigma is singular"))
+    t1 = cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
+    d_M = np.sqrt(whitened_square(x_1 - x_2, t1))
     return float(d_M)
 
 
@@ -58,7 +57,6 @@ def mahalanobis_squared(x_1: ArrayLike, x_2: ArrayLike, Sigma: ArrayLike) -> flo
     x_1 = sizes.array("x_1", x_1, "p", scan=False)
     x_2 = sizes.array("x_2", x_2, "p", scan=False)
     Sigma = sizes.array("Sigma", Sigma, "p", "p", scan=False)
-    cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
-    t1 = x_1 - x_2
-    value = t1 @ solve_vector(Sigma.T, t1, "Sigma is singular")
+    t1 = cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
+    value = whitened_square(x_1 - x_2, t1)
     return float(value)

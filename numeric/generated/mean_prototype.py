@@ -6,9 +6,8 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.blocks import sum_in_blocks
-from ..primitives.checks import Array, Numbers, Sizes, checked
-from ..primitives.moments import means_by_class
+from ..primitives.checks import Array, Sizes, checked
+from ..primitives.moments import means_by_class, squares_about
 
 
 @checked
@@ -49,14 +48,7 @@ def prototype_error(X: ArrayLike, z: ArrayLike) -> float:
     Derived in `pr-symbolic derive mean-prototype`.
     """
     sizes = Sizes()
-    X = sizes.array("X", X, "N", "p")
-    z = sizes.array("z", z, "p")
-    p = sizes["p"]
-    J = sum_in_blocks(_prototype_error_block1, p, 1, X, z)
+    X = sizes.array("X", X, "N", "p", scan=False)
+    z = sizes.array("z", z, "p", scan=False)
+    J = squares_about(X, z)
     return float(J)
-
-
-def _prototype_error_block1(X_rows: Numbers, z: Numbers) -> Array:
-    t1 = X_rows - z
-    t2 = np.einsum("ij,ij->", t1, t1)
-    return np.asarray(t2)

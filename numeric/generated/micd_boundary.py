@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked, nonzero, require
-from ..primitives.linear import cholesky_factor, inverse_of, solve_vector
+from ..primitives.linear import cholesky_factor, inverse_of, solve_vector, whitened_square
 from ..primitives.order import first_smallest
 from ..primitives.pairwise import whitened_distances
 
@@ -43,12 +43,11 @@ def micd_quadric(
     mu_2 = sizes.array("mu_2", mu_2, "p", scan=False)
     Sigma_1 = sizes.array("Sigma_1", Sigma_1, "p", "p", scan=False)
     Sigma_2 = sizes.array("Sigma_2", Sigma_2, "p", "p", scan=False)
-    cholesky_factor(Sigma_1, "Sigma_1 is singular, or is not symmetric positive definite")
-    cholesky_factor(Sigma_2, "Sigma_2 is singular, or is not symmetric positive definite")
+    t1 = cholesky_factor(Sigma_1, "Sigma_1 is singular, or is not symmetric positive definite")
+    t2 = cholesky_factor(Sigma_2, "Sigma_2 is singular, or is not symmetric positive definite")
     A = inverse_of(Sigma_1, "Sigma_1 is singular") - inverse_of(Sigma_2, "Sigma_2 is singular")
     b = 2 * (solve_vector(Sigma_2, mu_2, "Sigma_2 is singular") - solve_vector(Sigma_1, mu_1, "Sigma_1 is singular"))
-    t1 = mu_1 @ solve_vector(Sigma_1.T, mu_1, "Sigma_1 is singular")
-    c = t1 - mu_2 @ solve_vector(Sigma_2.T, mu_2, "Sigma_2 is singular")
+    c = whitened_square(mu_1, t1) - whitened_square(mu_2, t2)
     return np.asarray(A, float), np.asarray(b, float), float(c)
 
 
@@ -86,14 +85,13 @@ def micd_ellipsoid(
     Sigma = sizes.array("Sigma", Sigma, "p", "p", scan=False)
     c_1 = sizes.number("c_1", c_1)
     c_2 = sizes.number("c_2", c_2)
-    cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
+    t1 = cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
     require(c_1 > 0, "c_1: c₁ > 0 must hold")
     require(c_2 > 0, "c_2: c₂ > 0 must hold")
-    t1 = c_2 - c_1
-    m = (c_2 * mu_1 - c_1 * mu_2) / nonzero(t1, "c_1, c_2: c₂ - c₁ is zero, and the formula divides by it")
-    t2 = mu_1 - mu_2
-    t3 = nonzero(t1**2, "c_1, c_2: (c₂ - c₁)² is zero, and the formula divides by it")
-    r = c_1 * c_2 * (t2 @ solve_vector(Sigma.T, t2, "Sigma is singular")) / t3
+    t2 = c_2 - c_1
+    m = (c_2 * mu_1 - c_1 * mu_2) / nonzero(t2, "c_1, c_2: c₂ - c₁ is zero, and the formula divides by it")
+    t3 = nonzero(t2**2, "c_1, c_2: (c₂ - c₁)² is zero, and the formula divides by it")
+    r = c_1 * c_2 * whitened_square(mu_1 - mu_2, t1) / t3
     return np.asarray(m, float), float(r)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked, require
 from ..primitives.linear import eigenpairs, is_symmetric
-from ..primitives.moments import column_means, counts_by_class, means_by_class, pooled_scatter, weighted_scatter
+from ..primitives.moments import column_means, counts_by_class, means_by_class, weighted_scatter, within_scatter
 from ..primitives.order import valid_positions
 
 
@@ -51,7 +51,7 @@ def lda_projection(X: ArrayLike, labels: ArrayLike, r: ArrayLike) -> Array:
     S_b = weighted_scatter(m_k, m, N_k)
     require(is_symmetric(S_b), "X, labels: S_b = S_bᵀ must hold")
     require(r <= K - 1, "r: r ≤ K - 1 must hold")
-    S_w = pooled_scatter(X, m_k, labels)
+    S_w = within_scatter(X, m_k, labels)
     t1 = eigenpairs(S_b, S_w, "X, labels: S_w is singular, or is not symmetric positive definite")[1]
     W = np.take(t1, valid_positions(np.arange(r, dtype=float), D, "X, labels: an index is out of range"), axis=1)
     return np.asarray(W, float)

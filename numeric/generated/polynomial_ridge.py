@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, defined, require
+from ..primitives.checks import Array, Sizes, checked, require
 from ..primitives.regression import solve_least_squares
 from ..primitives.special import powers_from_zero
 
@@ -31,7 +31,7 @@ def polynomial_design(x: ArrayLike, M: ArrayLike) -> Array:
     M = sizes.count("M", M, least=0)
     x = sizes.array("x", x, "N")
     require(M >= 0, "M: M ≥ 0 must hold")
-    Phi = defined(powers_from_zero(x, M + 1), "x: xₙʲ⁻¹ is undefined or too large")
+    Phi = powers_from_zero(x, M + 1, "x: xₙʲ⁻¹ is undefined or too large")
     return np.asarray(Phi, float)
 
 

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, any_nonzero, checked, nonzero, require
 
 
 @checked
@@ -28,7 +28,7 @@ def cosine(x: ArrayLike, y: ArrayLike) -> float:
     sizes = Sizes()
     x = sizes.array("x", x, "p", scan=False)
     y = sizes.array("y", y, "p", scan=False)
-    require(np.any(y != 0), "y: y ≠ 0 must hold")
+    require(any_nonzero(y), "y: y ≠ 0 must hold")
     value = (x @ y) / nonzero(np.sqrt(x @ x) * np.sqrt(y @ y), "x, y: ‖x‖ ‖y‖ is zero, and the formula divides by it")
     return float(value)
 
@@ -52,7 +52,7 @@ def project(x: ArrayLike, y: ArrayLike) -> Array:
     sizes = Sizes()
     x = sizes.array("x", x, "p", scan=False)
     y = sizes.array("y", y, "p", scan=False)
-    require(np.any(y != 0), "y: y ≠ 0 must hold")
+    require(any_nonzero(y), "y: y ≠ 0 must hold")
     x_0 = (x @ y) * y / nonzero(y @ y, "y: yᵀ y is zero, and the formula divides by it")
     return np.asarray(x_0, float)
 
@@ -76,6 +76,6 @@ def residual(x: ArrayLike, y: ArrayLike) -> Array:
     sizes = Sizes()
     x = sizes.array("x", x, "p", scan=False)
     y = sizes.array("y", y, "p", scan=False)
-    require(np.any(y != 0), "y: y ≠ 0 must hold")
+    require(any_nonzero(y), "y: y ≠ 0 must hold")
     r_x = x - (x @ y) * y / nonzero(y @ y, "y: yᵀ y is zero, and the formula divides by it")
     return np.asarray(r_x, float)

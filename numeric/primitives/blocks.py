@@ -48,10 +48,10 @@ def thin_product(A: Array, B: Array, out: Array | None = None) -> Array:
 
 
 def self_product(Z: Array) -> Array:
-    """ZᵀZ, in tiles for the same reason."""
+    """ZᵀZ, in tiles for the same reason, unless they would be so short as to slow it."""
     rows, width = Z.shape
     step = SERIAL_PRODUCT // (width * (width + 1))
-    if not 64 <= step < rows:
+    if not 256 <= step < rows:
         return np.asarray(Z.T @ Z)
     tiles, rest = Z[: rows // step * step].reshape(-1, step, width), Z[rows // step * step :]
     return np.asarray((tiles.mT @ tiles).sum(axis=0) + rest.T @ rest)

@@ -101,14 +101,19 @@ class Sizes(dict[str, int]):
         if array.ndim:
             require(array.size > 0, f"{name} is empty")
             try:
-                self._broadcast = np.broadcast_shapes(self._broadcast, array.shape)
+                self._broadcast = np.broadcast_shapes(self._broadcast, array.shape) if self._broadcast else array.shape
             except ValueError:
                 raise ValueError(f"{name} has shape {array.shape}, which does not match {self._broadcast}") from None
         return _scanned(name, array[()])
 
     def spread(self, result: Numbers) -> Numbers:
         """A result of `numbers`, in the shape that they broadcast to."""
-        return np.broadcast_to(result, self._broadcast).astype(np.float64) if self._broadcast else float(result)
+        if not self._broadcast:
+            return float(result)
+        # `numbers` gives views, so an array that owns its memory is no argument, and needs no copy.
+        if np.shape(result) == self._broadcast and result.base is None and result.dtype == np.float64:
+            return result
+        return np.broadcast_to(result, self._broadcast).astype(np.float64)
 
     def bound(self, name: str, value: ArrayLike) -> float:
         """A positive number, where infinity means that there is no bound."""
@@ -168,6 +173,11 @@ def _scanned(name: str, values: Numbers) -> Numbers:
 def require(condition: Numbers, problem: str) -> None:
     if not (np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition):
         raise ValueError(problem)
+
+
+def any_nonzero(values: Array) -> Numbers:
+    """The first entry nearly always settles it."""
+    return np.True_ if values.size and values.item(0) else np.any(values != 0)
 
 
 def nonzero(values: Numbers, problem: str) -> Numbers:

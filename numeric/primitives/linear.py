@@ -51,10 +51,15 @@ def solve_vector(A: Array, b: Array, problem: str) -> Array:
 
 
 def is_symmetric(A: Array) -> bool:
-    if not np.count_nonzero(A - A.mT):
+    skew = A - A.mT
+    if not np.count_nonzero(skew):
+        return True
+    # A matrix that is symmetric but for rounding is seen to be so at a glance.
+    diagonal = np.abs(A.diagonal(0, -2, -1))
+    if np.vdot(skew, skew) < 1e-12 * diagonal.flat[diagonal.argmin()] ** 2:
         return True
     scale = np.sqrt(np.abs(A).max(axis=-1, keepdims=True))
-    return bool((np.abs(A - A.mT) <= 1e-6 * scale * scale.mT).all())
+    return bool((np.abs(skew) <= 1e-6 * scale * scale.mT).all())
 
 
 def cholesky_factor(A: Array, problem: str) -> Array:
@@ -64,13 +69,23 @@ def cholesky_factor(A: Array, problem: str) -> Array:
         factor = np.linalg.cholesky(A)
     except np.linalg.LinAlgError:
         raise ValueError(problem) from None
-    require(factor.diagonal(0, -2, -1) ** 2 * SINGULAR_CONDITION > A.diagonal(0, -2, -1), problem)
+    # Their product is the determinant of the correlations, which is below e times the least eigenvalue.
+    pivots = np.square(factor.diagonal(0, -2, -1)) / A.diagonal(0, -2, -1)
+    if not np.multiply.reduce(pivots, None) > 1e-9:
+        require(pivots * SINGULAR_CONDITION > 1, problem)
+        require(condition_and_inverse(_equilibrated(A)[0])[0] < SINGULAR_CONDITION, problem)
     return factor
 
 
 def inverse_triangle(factor: Array) -> Array:
     """L⁻¹. The transpose is inverted, because elimination on an upper triangle never swaps rows."""
     return np.linalg.inv(factor.mT).mT
+
+
+def whitened_square(v: Array, factor: Array) -> Numbers:
+    """‖L⁻¹v‖², for one vector. Read backwards, L is an upper triangle."""
+    white = np.linalg.solve(factor[::-1, ::-1], v[::-1])
+    return white.dot(white)
 
 
 def is_semidefinite(A: Array) -> bool:

@@ -96,6 +96,11 @@ def weighted_scatter(X: Array, centre: Numbers, weights: Numbers) -> Array:
     return scatter if weighted else np.asarray(weights * scatter)
 
 
+def squares_about(X: Array, centre: Array) -> Numbers:
+    """Σ ‖x − centre‖²."""
+    return np.float64(sum(np.einsum("ij,ij->", Z, Z) for _, Z in shifted_blocks(X, centre)))
+
+
 def counts_by_class(labels: Array, classes: int) -> Array:
     return np.bincount(labels, minlength=classes).astype(np.float64)
 
@@ -162,3 +167,15 @@ def pooled_scatter(X: Array, centres: Array, labels: Array) -> Array:
         Z = _deviations(X[block], centres, labels[block])
         scatter += self_product(Z)
     return scatter
+
+
+def within_scatter(X: Array, means: Array, labels: Array) -> Array:
+    """The same, where the centres are the means. Near 0, that is XᵀX less their share, and no row needs centring."""
+    sample = _some_rows(len(X))
+    if X.size > 4 * FEW_ENTRIES and not _is_offset(np.abs(means).max(0), _deviations(X[sample], means, labels[sample])):
+        between = means * np.sqrt(counts_by_class(labels, len(means)))[:, None]
+        excess = between.T @ between
+        scatter = weighted_scatter(X, 0, 1.0) - excess
+        if not np.count_nonzero(excess.diagonal() > 128 * scatter.diagonal()):
+            return np.asarray(scatter)
+    return pooled_scatter(X, means, labels)

@@ -5,13 +5,15 @@ the fewer, since NumPy is slow along short rows.
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
 from .blocks import row_blocks, shifted_blocks, thin_product
-from .checks import Array, Numbers, screened
+from .checks import Array, Numbers, require, screened
 from .linear import inverse_triangle
 from .moments import rough_means
+from .order import order_statistic
 
 # The expanded square may lose this factor of its precision before the difference is taken directly.
 TOLERATED_LOSS = 1e3
@@ -70,7 +72,7 @@ def nearest_centres(X: Array, centres: Array) -> Array:
     def slack(best: Array) -> Array:
         return np.asarray(1e-15 * (width + 8) * (reach + np.abs(best)))
 
-    for block in row_blocks(rows, max(count, width // 4), min(max(width, 16), 64)):
+    for block in row_blocks(rows, count, min(max(width, 16), 64)):
         nearest[block], unsure = choose(X[block], C, constant, slack)
         doubtful = block.start + np.flatnonzero(unsure)
         for part in row_blocks(len(doubtful), centres.size):
@@ -85,10 +87,9 @@ def _best_of_few(X: Array, C: Array, constant: Array, slack: Callable[[Array], A
     scores -= constant[:, None]
     screened(scores[0])
     best = screened(scores.max(axis=0))
-    position, rivals = np.vander(np.arange(float(len(C))), 2).T @ np.greater_equal(
-        scores, best - slack(best), out=scores
-    )
-    return position, rivals > 1
+    close = (scores >= best - slack(best)).view(np.uint8)
+    position = np.add.reduce(close * np.arange(len(C), dtype=np.uint8)[:, None], 0, np.uint8)
+    return position, np.add.reduce(close, 0, np.uint8) > 1
 
 
 def _best_of_many(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
@@ -99,6 +100,31 @@ def _best_of_many(X: Array, C: Array, constant: Array, slack: Callable[[Array], 
     best = screened(scores[places])
     scores[places] = -np.inf
     return places[1], scores.max(axis=1) >= best - slack(best)
+
+
+def ranked_distances(X: Array, centres: Array, k: Numbers, problem: str) -> Array:
+    """The squared distance from each point to its k-th nearest centre. The point's own square does not change ranks."""
+    if X.size * len(centres) <= DIRECT_ENTRIES:
+        return np.asarray(order_statistic(squared_distances(X, centres), k, problem))
+    require(k <= len(centres), problem)
+    origin, place = rough_means(centres), max(int(np.ceil(k)), 1) - 1
+    right = np.empty((X.shape[1] + 1, len(centres)))
+    C = np.subtract(centres.T, origin[:, None], out=right[:-1])
+    right[-1] = screened(np.einsum("ij,ij->j", C, C))
+    C *= -2
+    ranked, lengths = np.empty((2, len(X)))
+    for block in row_blocks(len(X), max(len(centres), len(right)), 24):
+        left = np.ones((len(ranked[block]), len(right)))
+        Z = np.subtract(X[block], origin, out=left[:, :-1])
+        scores = left @ right
+        scores.partition(place)
+        lengths[block], ranked[block] = np.vecdot(Z, Z), scores[:, place]
+        del scores
+    ranked = ranked + screened(lengths)
+    doubtful = np.flatnonzero(~(ranked >= lengths / TOLERATED_LOSS))
+    for block in row_blocks(len(doubtful), len(centres)):
+        ranked[doubtful[block]] = order_statistic(squared_distances(X[doubtful[block]], centres), k, problem)
+    return np.asarray(ranked)
 
 
 def whitened_distances(X: Array, centres: Array, factors: Array) -> Array:
@@ -127,15 +153,17 @@ def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array
     """
     count, width = offsets.shape[:2]
     stacked = np.concatenate([offsets, np.broadcast_to(whiteners, (count, width, width))], axis=2)
-    step = max(width // 4, 16)
+    step = max(width // 4, 8)
     bands = [np.concatenate(stacked[:, first : first + step, : first + step + 1]) for first in range(0, width, step)]
     result = np.zeros((count, len(X)))
     blocks = list(row_blocks(len(X), max(len(bands[0]), width), 16))
     rows = len(X[blocks[0]])
-    shifted, scratch = np.ones((rows, width + 1)), np.empty(len(bands[0]) * rows)
+    # NumPy is slow along short rows, so narrow data is stored column by column.
+    order: Literal["C", "F"] = "F" if width < 24 else "C"
+    shifted, scratch = np.ones((rows, width + 1), order=order), np.empty(len(bands[0]) * rows)
     for block in blocks:
         Z = shifted[: len(X[block])]
-        np.subtract(X[block], origin, out=Z[:, 1:])
+        np.subtract(X[block], origin, out=Z[:, 1:], order=order)
         for band in bands:
             white = scratch[: len(band) * len(Z)].reshape(count, -1, len(Z))
             thin_product(band, Z[:, : band.shape[1]].T, white.reshape(-1, len(Z)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .checks import Array, Numbers, require
+from .checks import Array, Numbers, defined, require
 
 
 def softplus_excess(z: Numbers) -> Numbers:
@@ -26,13 +26,14 @@ def log_product(values: Array, problem: str) -> Numbers:
     return np.log(np.abs(values)).sum(axis=-1)
 
 
-def powers_from_zero(x: Numbers, count: int) -> Array:
-    """x⁰ to the power count − 1, along a new last axis."""
+def powers_from_zero(x: Numbers, count: int, problem: str) -> Array:
+    """x⁰ to the power count − 1, along a new last axis. If any is too large, the last is."""
     powers = np.empty((count, *np.shape(x)))
     powers[:1] = 1
     for k in range(1, count):
         np.multiply(powers[k - 1], x, out=powers[k, ...])
-    return np.moveaxis(powers, 0, -1)
+    defined(powers[-1:], problem)
+    return powers.transpose(*range(1, powers.ndim), 0)
 
 
 def _entrywise(function: Callable[..., float], *arguments: Numbers) -> Numbers:

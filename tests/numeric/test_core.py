@@ -123,6 +123,15 @@ def test_soft_margin_closes_the_duality_gap(C, ties):
     np.testing.assert_allclose(w, SVC(kernel="linear", C=C, tol=1e-7).fit(X, t).coef_[0], atol=1e-3)
 
 
+@pytest.mark.parametrize(("C", "apart"), [(0.01, 1), (30, 1), (np.inf, 8)])
+def test_the_careful_steps_alone_reach_the_same_plane(C, apart, monkeypatch):
+    X, labels = classes(150, 4, apart=apart)
+    w, _, alpha = numeric.svm_fit(X, 2 * labels - 1, C)
+    monkeypatch.setattr("numeric.svm.MOST_BOLD_STEPS", 0)
+    careful = numeric.svm_fit(X, 2 * labels - 1, C)
+    close(np.append(careful[0], careful[2]), np.append(w, alpha))
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_the_hard_margin_refuses_just_what_no_plane_separates(seed):
     rng = np.random.default_rng(seed)

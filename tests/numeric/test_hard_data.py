@@ -42,6 +42,37 @@ def test_an_offset_changes_nothing(rows):
         close(function(far, means + 1e8, spreads, [0.25] * 4), function(X, means, spreads, [0.25] * 4))
 
 
+@pytest.mark.parametrize("apart", [0, 5, 1e7])
+@pytest.mark.parametrize("misleading", [False, True])
+def test_the_scatter_within_classes_keeps_its_digits(apart, misleading):
+    X, labels = data(61_000)
+    if misleading:  # Only the rows that a regular sample meets are spread out.
+        X /= 2**20
+        X[::1000] = data(61)[0]
+    X += apart * labels[:, None]
+    parts = [X[labels == k] - X[k] for k in range(2)]
+    expected = sum(np.cov(part.T) * (len(part) - 1) for part in parts)
+    close(numeric.scatter_matrices(X, labels)[0], expected, 1e-12)
+
+
+@pytest.mark.parametrize("far", [0, 1e8])
+@pytest.mark.parametrize("k", [1, 7, 400])
+def test_the_kth_neighbour_is_found_beside_a_far_cluster(far, k):
+    samples = rng.normal(size=(400, 2)) + far * (np.arange(400) % 2)[:, None]
+    X = samples[:300] + 1e-3
+    squares = np.sort(((X[:, None] - samples) ** 2).sum(axis=2))[:, k - 1]
+    np.testing.assert_allclose(numeric.knn_density(X, samples, k), k / (400 * np.pi * squares), 1e-11)
+
+
+def test_one_mahalanobis_distance_bears_any_units_but_no_singular_matrix():
+    Sigma, units, x = np.eye(3) + 1, np.array([1e-9, 1, 1e9]), np.array([1.0, 2, 5])
+    close(numeric.mahalanobis_squared(x * units, 0 * x, Sigma * np.outer(units, units)), 14)
+    # Every pivot is 1, and yet the condition number is about 4³⁰.
+    factor = 2 * np.eye(30) - np.tri(30)
+    with pytest.raises(ValueError, match="Sigma is singular"):
+        numeric.mahalanobis(np.ones(30), np.zeros(30), factor @ factor.T)
+
+
 def test_the_training_loops_bear_an_offset():
     X, labels = data(200)
     close(numeric.svm_fit(X + 1e8, 2 * labels - 1, 1)[0], numeric.svm_fit(X, 2 * labels - 1, 1)[0], 1e-7)
@@ -193,6 +224,11 @@ SEPARATED = np.array([[-2.0], [-1], [1], [2]])
         ("map_predict", (X, X[:2], [np.cov(DEPENDENT.T)] * 2, [0.5, 0.5]), "covariances is singular"),
         ("map_predict", (X, X[:2], SPREADS, [1.5, -0.5]), "priors"),
         ("kernel_density", (X, X, 0), "h"),
+        ("polynomial_design", ([1, 1e200], 2), "x: .* too large"),
+        ("prototype_error", ([[1, np.nan]], [0, 0]), "X contains NaN"),
+        ("prototype_error", ([[1, 2]], [0, np.inf]), "z contains infinity"),
+        ("mahalanobis", ([1, np.inf], [0, 0], np.eye(2)), "x_1 contains infinity"),
+        ("cosine", ([1, 2], [0, 0]), "y ≠ 0"),
         ("auc", (0 * LABELS, X[:, 0]), "y: "),
         ("svm_fit", (X, LABELS), "t must hold only -1 and 1"),
         ("svm_fit", (X, np.ones(24)), "a class is empty"),

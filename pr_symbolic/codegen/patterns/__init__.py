@@ -14,6 +14,7 @@ PRODUCT_RULES = (
     statistics.by_class,
     distances.whitened,
     distances.euclidean,
+    distances.total,
     distances.gaussian,
     algebra.ranks,
     algebra.distribute,
@@ -27,6 +28,9 @@ VALUE_RULES = (
     algebra.plain_log,
     algebra.plain_sign,
     algebra.successive_powers,
+    algebra.not_zero,
     distances.nearest,
+    distances.ranked,
+    statistics.within_classes,
     statistics.intercept,
 )

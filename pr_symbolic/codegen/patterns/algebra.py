@@ -72,10 +72,19 @@ def plain_sign(value: Value, _: Planner) -> Value | None:
 
 def successive_powers(value: Value, _: Planner) -> Value | None:
     """x⁰, x¹, x², ... as a running product."""
-    if value.op == "np.float_power":
-        base, exponent = value.operands
+    if value.op == "defined" and value.operands[0].op == "np.float_power":
+        (base, exponent), problem = value.operands[0].operands, value.operands[1]
         if exponent.op == "counting" and exponent.data == 0 and exponent.made[0] not in base.axes:
-            return ir.routine("powers_from_zero", base, exponent.made[0].size, made=exponent.made)
+            return ir.routine("powers_from_zero", base, exponent.made[0].size, problem, made=exponent.made)
+    return None
+
+
+def not_zero(value: Value, _: Planner) -> Value | None:
+    """v ≠ 0, which need not read all of v."""
+    if value.op == "np.any" and not value.axes and (test := value.operands[0]).op == "!=":
+        left, right = test.operands
+        if left.axes and right.op == "constant" and not right.data:
+            return ir.routine("any_nonzero", (left, left.axes))
     return None
 
 

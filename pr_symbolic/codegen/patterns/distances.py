@@ -40,8 +40,21 @@ def euclidean(product: Product, planner: Planner) -> Product | None:
     return None
 
 
+def total(product: Product, planner: Planner) -> Product | None:
+    """Σₙ ‖xₙ − c‖²."""
+    for a, b in combinations(product.factors, 2):
+        if a.op != "-" or len(a.axes) != 2 or not set(a.axes) <= set(product.summed):
+            continue
+        centre, points = sorted(a.operands, key=lambda end: len(end.axes))
+        alone = all(product.over(axis) == [a, b] for axis in a.axes)
+        if alone and len(centre.axes) == 1 and len(points.axes) == 2 and planner.same(a, a.axes, b, a.axes):
+            rows = (*other_axes(points, *centre.axes), *centre.axes)
+            return product.replacing([a, b], rows, ir.routine("squares_about", (points, rows), (centre, centre.axes)))
+    return None
+
+
 def whitened(product: Product, planner: Planner) -> Product | None:
-    """(xₙ − cₖ)ᵀ Σₖ⁻¹ (xₙ − cₖ), for a positive definite Σ."""
+    """(xₙ − cₖ)ᵀ Σₖ⁻¹ (xₙ − cₖ), or vᵀΣ⁻¹v for one vector, for a positive definite Σ."""
     for inverse in product.factors:
         if inverse.op != "inverse_of" or not inverse.data or len(inverse.axes) != len(inverse.batch) + 2:
             continue
@@ -50,11 +63,15 @@ def whitened(product: Product, planner: Planner) -> Product | None:
         if not (i in product.summed and j in product.summed and len(left) == len(right) == 1):
             continue
         rest, stack = other_axes(left[0], i), Value("stack", made=inverse.batch)
-        if rest and (ends := _ends(left[0], i, stack)) and planner.same(left[0], (*rest, i), right[0], (*rest, j)):
+        if not planner.same(left[0], (*rest, i), right[0], (*rest, j)):
+            continue
+        matrix = (inverse.operands[0], inverse.cores[0])
+        factor = ir.routine("cholesky_factor", matrix, ir.text(inverse.data), made=(i, j))
+        if not rest and not inverse.batch:
+            result = ir.routine("whitened_square", (left[0], (i,)), (factor, (i, j)))
+            return product.replacing([inverse, *left, *right], [i, j], result)
+        if rest and (ends := _ends(left[0], i, stack)):
             points, n, centres, k = ends
-            factor = ir.routine(
-                "cholesky_factor", (inverse.operands[0], inverse.cores[0]), ir.text(inverse.data), made=(i, j)
-            )
             result = ir.routine(
                 "whitened_distances", (points, (n, i)), (centres, (k, i)), (factor, (*inverse.batch, i, j)), made=(n, k)
             )
@@ -77,6 +94,15 @@ def nearest(value: Value, _: Planner) -> Value | None:
         distances = value.operands[0]
         if ends := _plain_ends(distances.operands[0] if distances.op == "np.sqrt" else distances, value.cores[0][0]):
             return ir.routine("nearest_centres", *ends, made=value.axes)
+    return None
+
+
+def ranked(value: Value, _: Planner) -> Value | None:
+    """The r-th smallest over k of ‖xₙ − cₖ‖²."""
+    if value.op == "order_statistic" and (ends := _plain_ends(value.operands[0], value.cores[0][0])):
+        rank, problem = value.operands[1:]
+        if not rank.axes and len(value.axes) == 1:
+            return ir.routine("ranked_distances", *ends, rank, problem, made=value.axes)
     return None
 
 

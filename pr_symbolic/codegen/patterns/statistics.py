@@ -111,6 +111,16 @@ def by_class(product: Product, planner: Planner) -> Product | None:
     return None
 
 
+def within_classes(value: Value, planner: Planner) -> Value | None:
+    """A pooled scatter whose centres are the means of those same rows and classes."""
+    if value.op == "pooled_scatter" and (means := value.operands[1]).op == "means_by_class":
+        data = planner.same(value.operands[0], value.cores[0], means.operands[0], means.cores[0])
+        labels = planner.same(value.operands[2], value.cores[2], means.operands[1], means.cores[1])
+        if data and labels and value.cores[1] == means.made:
+            return ir.routine("within_scatter", *zip(value.operands, value.cores, strict=True), made=value.made)
+    return None
+
+
 def _by_class(product: Product, member: Value, labels: Value, k: Axis, planner: Planner) -> Product | None:
     n = labels.axes[0]
     group, classes = without(product.over(n), member), (labels, (n,))
