@@ -8,8 +8,8 @@ Every `wrong` is printed, since only a reader can tell a real error from a false
 import argparse
 import random
 import re
+import resource
 import time
-import tracemalloc
 from collections import Counter
 from contextlib import nullcontext
 from copy import deepcopy
@@ -125,14 +125,10 @@ def scaling(path):
     data = path.read_bytes()
     check_document(read_bytes(data, path.name))
     for copies in (1, 10):
-        tracemalloc.start()
         start = time.process_time()
         check_document(read_bytes(b"\n\n".join([data] * copies), path.name))
-        print(
-            f"{copies:>2} copies: {time.process_time() - start:.1f} s,",
-            f"{tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB",
-        )
-        tracemalloc.stop()
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"{copies:>2} copies: {time.process_time() - start:.1f} s, {peak:.0f} MB at the peak")
 
 
 def main():

@@ -36,6 +36,7 @@ PAIRS = [
     (r"$$\mathbf{u}^T \mathbf{A} \mathbf{v} = \mathbf{v}^T \mathbf{A}^T \mathbf{u} \cdot «1|2»$$", "p", "w"),
     (r"$$\|y - Xw\|^2 = y^T y - 2 w^T X«^T|» y + w^T X^T X w$$", "p", "w"),
     (r"$$\exp(\theta^T x + 0) = \exp(\theta«^T|» x)$$", "p", "w"),
+    (r"$$\sum_{i=1}^m x_i x_i^T = X X«^T|»$$", "p", "w"),
     (r"$$\|x - m\|^2 = \sum_{j=1}^p (x_j «-|+» m_j)^2$$", "p", "w"),
     (r"$$\mathrm{tr}(A^T A) = \sum_{i=1}^m \sum_{j=1}^n a_{ij}^«2|3»$$", "p", "w"),
     (r"$$\sum_{i=1}^m (w^T x_i)^2 = «|2» w^T X^T X w$$", "p", "w"),

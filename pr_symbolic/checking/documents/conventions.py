@@ -15,6 +15,7 @@ _REARRANGING = (Mistake.TRANSPOSE, Mistake.ORDER)
 _POWERS = (Mistake.EXPONENT, Mistake.INVERSE)
 _OFTEN_ORTHONORMAL = r"[QUVWPROZ]|\\Phi"
 _OFTEN_PROJECTIONS = r"[HPMCJ]|\\Pi"
+_NEVER_SYMMETRIC = r"[XYZUV]|\\Phi"
 _SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:S_.+|\\Lambda.*)"
 _SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCKHPQMLV]|\\Omega).*"
 
@@ -98,7 +99,7 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
         for part in written.walk()
         if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)
     }
-    square = [each for each in symbols if _is_square(each)]
+    square = [each for each in symbols if _is_square(each) and not re.match(_NEVER_SYMMETRIC, each.name)]
     likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
     if likely:
         yield _all(map(_symmetric, likely))._replace(mimics=_REARRANGING)
