@@ -86,6 +86,8 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
         (r"$$\Sigma^{21} = \Sigma^{12} + B - B$$", "a"),
         (r"Since $p(U) = 1$, $$p(B) = 1 - p(A)$$", "aa"),
         (r"$$p(y|t) = t y$$ $$p(y|s^2) = y / s^2$$ $$2 p(y|t) = 2 y t$$", "aap"),
+        (r"$$b = \sum_{j=1}^m d_{ji}$$ Hence $$2b = \sum_{j=1}^m 2 d_{ij}$$", "aa"),
+        (r"$$Z = W^T X$$ and the way back is $X = W^T Z$.", "aa"),
         (r"$$s = r(A^T) = r(A^{-1})$$", "au"),
         (r"$$s = \frac{d}{dx_k} x_i a_{ij} x_j = a_{kj} x_j + x_i a_{ik}$$", "au"),
         (r"Since $r^2 = 4$, we get $r = 2$.", "au"),

@@ -75,7 +75,11 @@ def repair(accused: Accused, trial: Trial) -> Edit | None:
         found = within(right) or within([place for place in search.places if place.path[:1] != (1,)])
     except (t.PrSymbolicError, RecursionError):
         return None
-    return None if found and accused.may_redefine and repeats(found.applied(), trial.reading.reader.givens) else found
+    if found and accused.may_redefine:
+        # A definition may be given afresh, or turned round with the transpose of an orthonormal basis.
+        turned = found.mistake is Mistake.INVERSE and isinstance(found.place.node, t.Transpose)
+        return None if turned or repeats(found.applied(), trial.reading.reader.givens) else found
+    return found
 
 
 def repeats(statement: t.Node, givens: t.Givens) -> bool:
@@ -117,6 +121,8 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return before == after and edit.new.free.keys() <= claim.free.keys() | place.node.free.keys()
     if edit.mistake is Mistake.INDEX and place.node.free and not edit.new.free:
         return False  # A number for an index makes a special case of anything.
+    if isinstance(old := place.node, t.Symbol) and old.indices and edit.new == old.replace(indices=old.indices[::-1]):
+        return False  # Distances, kernels and covariances are symmetric in their indices.
     if edit.mistake not in _STRUCTURAL or (claim.free and any(not side.free for side in claim.children)):
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)

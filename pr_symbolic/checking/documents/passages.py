@@ -45,6 +45,7 @@ class Passage:
         self._later = [scope.fact(*other.sides[:2]) for other in explanations(ahead)]
         self._learnt: list[Fact] = []
         self._is_equation = False  # it says something of its symbols, where an identity says nothing
+        self._carries_on = False  # it is worked out from the equation before it
         self._anchor: Side | None = None  # the last side before a step that failed or could not be read
 
     def follow(self) -> Iterator[Judged]:
@@ -78,6 +79,10 @@ class Passage:
         if self._is_equation and last.sign in ("=", "<", "<=", ">", ">=") and (len(chain.sides) == 2 or equal):
             left = before if not names_in(last.text) and names_in(before.text) else first
             if chain.formula.display or chain.arrow or not scope.fact(left, last).name or cues.concludes(chain):
+                if not self._carries_on:
+                    scope.intended = scope.relation(first, last) if slipped and left is not first else None
+                elif slipped:
+                    scope.intended = scope.intended or scope.equation
                 scope.equation = scope.relation(left, last)
 
     def _expression(self, side: Side) -> Judged:
@@ -198,8 +203,10 @@ class Passage:
             tried = self._trials(step, contexts)
         except t.PrSymbolicError:
             return None
+        if not tried[-1].verdict.passed and (right := self._as_intended(step)):
+            source, tried = right
         if tried[-1].verdict.passed:
-            self._is_equation = True
+            self._is_equation = self._carries_on = True
             self._learnt.append(self.scope.fact(step.left, step.right))
             if repeats(tried[-1].reading.claim, tried[-1].reading.reader.givens):
                 return assumed(step.right, tried[-1].reading.claim, f"as in line {source.line}")
@@ -211,11 +218,19 @@ class Passage:
         accused = self._accused(step)._replace(source=source, wary=False, may_redefine=not chain.arrow, arrow=joined)
         found = blame(accused, tried)
         if found.diagnosis:
-            self._is_equation = True
+            self._is_equation = self._carries_on = True
             return step.wrong(found.trial, found.diagnosis, f"this does not follow from line {source.line}")
         if not found.may_be_new and found.trial.verdict is Verdict.WRONG:
             self._suppose(step)
             return undecided(step.right, found.trial.reading.claim, found.doubt)
+        return None
+
+    def _as_intended(self, step: Step) -> tuple[Fact, list[Trial]] | None:
+        """A statement that follows from the equation as it was before a slip is no second one."""
+        if (source := self.scope.intended) and (contexts := self.scope.solving(source, names_in(step.text))):
+            with suppress(t.PrSymbolicError):
+                if (tried := self._trials(step, contexts))[-1].verdict.passed:
+                    return source, tried
         return None
 
     def _accused(self, step: Step, role: str = "") -> Accused:

@@ -60,11 +60,12 @@ def _definition(left: str, right: str) -> Fact | None:
 
 
 class Scope:
-    """`equation` is the last one that was stated or worked out."""
+    """`equation` is the last one that was stated or worked out, and `intended` is what it was before a slip."""
 
     def __init__(self) -> None:
         self.section = 0
         self.equation: Fact | None = None
+        self.intended: Fact | None = None
         self.declared: dict[t.Key, Declared] = {}
         self._declared_in: dict[t.Key, int] = {}
         self._definitions: dict[str, Fact] = {}
