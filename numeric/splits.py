@@ -16,7 +16,7 @@ Criterion = Literal["gain", "gain_ratio", "gini"]
 # Scores this close are a tie that rounding has broken.
 TIE = 1e-12
 # So many class counts are scored at once.
-BLOCK = 1 << 16
+BLOCK = 1 << 15
 
 
 class Split(NamedTuple):
@@ -75,7 +75,7 @@ def read_problem(
 
 def choose_split(X: Array, labels: Array, categorical: Array, criterion: Criterion) -> Split | None:
     present = np.bincount(labels) > 0
-    members = np.flatnonzero(present)[:, None] == labels
+    members = (np.flatnonzero(present)[:, None] == labels).astype(np.intp)
     found = list(_threshold_splits(X, members, np.flatnonzero(~categorical), criterion))
     for feature in np.flatnonzero(categorical):
         if (table := _table(X[:, feature], labels)).shape[1] > 1:
@@ -95,12 +95,13 @@ def _threshold_splits(X: Array, members: Array, features: Array, criterion: Crit
     width = max(BLOCK // members.size, 1)
     for start in range(0, len(features), width):
         columns = X.T[features[start : start + width]]
-        order = columns.argsort(axis=1)
-        ordered = np.take_along_axis(columns, order, axis=1)
+        order, ordered = columns.argsort(axis=1), np.sort(columns, axis=1)
         if len(places := np.flatnonzero(ordered[:, :-1] < ordered[:, 1:])):
-            running = members.take(order[:, :-1], axis=1).cumsum(axis=2, dtype=float)
-            below = running.reshape(len(members), -1).take(places, axis=1)
-            scores = _scores(np.stack([below, members.sum(axis=1, keepdims=True) - below], axis=1), criterion)
+            running = members.take(order[:, :-1], axis=1).cumsum(axis=2).reshape(len(members), -1)
+            counts = np.empty((len(members), 2, len(places)))
+            counts[:, 0] = running if len(places) == running.shape[1] else running.take(places, axis=1)
+            np.subtract(members.sum(axis=1, keepdims=True), counts[:, 0], out=counts[:, 1], dtype=float)
+            scores = _scores(counts, criterion)
             best = (scores >= scores.max() - TIE).argmax()
             column, last = divmod(places[best], len(X) - 1)
             yield Split(int(features[start + column]), midway(*ordered[column, last : last + 2]), float(scores[best]))

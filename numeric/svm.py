@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .generated.svm_kkt import svm_kkt_residuals, svm_soft_kkt_residuals
 from .primitives.blocks import row_blocks
 from .primitives.checks import Array, Sizes, require
-from .primitives.moments import rough_means
+from .primitives.moments import FEW_ENTRIES, rough_means
 
 __all__ = ["svm_fit"]
 
@@ -62,7 +62,6 @@ class _InteriorPoint:
         self.spread = np.maximum(columns.max(axis=1), -columns.min(axis=1))
         self.penalty, self.plane = np.eye(len(columns)), np.zeros(len(columns))
         self.penalty[-1, -1] = 0
-        self.blocks = list(row_blocks(len(t), max(8 * len(columns), len(columns) ** 2 // 4), 128))
         self.sides = np.array([t] if self.hard else [t, -t])
         self.ones = np.ones(len(self.sides))
         self.start = 1 / max(self.spread[:-1].max() ** 2, 1e-200) if self.hard else C / 2
@@ -96,10 +95,13 @@ class _InteriorPoint:
             require(np.count_nonzero(meet) < len(meet), "X, t: no plane separates the classes, so give a finite C")
 
     def _system(self, weights: Array) -> Array:
-        system = self.penalty
-        for block in self.blocks:
-            part = self.columns[:, block]
-            system = system + (part * weights[block]).dot(part.T)
+        if self.columns.size <= FEW_ENTRIES:
+            return np.asarray(self.penalty + (self.columns * weights).dot(self.columns.T))
+        # With roots of the weights, BLAS does half the work.
+        system, roots = self.penalty, np.sqrt(weights)
+        for block in row_blocks(len(weights), 6 * len(system), 128):
+            part = self.columns[:, block] * roots[block]
+            system = system + part.dot(part.T)
         return system
 
     def _bold_steps(self) -> Steps:
@@ -108,14 +110,14 @@ class _InteriorPoint:
         They cost a third of Mehrotra's, and seldom need to be many more. But nothing makes them converge.
         """
         columns, t, sides, ones = self.columns, self.t, self.sides, self.ones
-        multipliers, slacks = np.full(sides.shape, self.start), np.ones(sides.shape)
-        gap = self.start * sides.size
+        slacks = np.abs(sides)
+        multipliers, gap = self.start * slacks, self.start * sides.size
         while True:
-            ratios, push = slacks / multipliers, 0.2 * gap / sides.size / multipliers
+            ratios, push = slacks / multipliers, 0.1 * gap / sides.size / multipliers
             weights, wanted = np.reciprocal(ones.dot(ratios)), t + ones.dot(sides * push)
             self.plane = np.linalg.solve(self._system(weights), columns.dot(weights * wanted + t * multipliers[0]))
             change = sides * (weights * (wanted - self.plane.dot(columns)))
-            lost = ratios * change
+            lost = np.multiply(ratios, change, out=ratios)
             push -= lost
             vanishing = lost + slacks < push
             multipliers, slacks = np.maximum(multipliers + change, 0.2 * multipliers), np.maximum(push, 0.4 * slacks)

@@ -46,7 +46,7 @@ def manhattan(x: ArrayLike, z: ArrayLike) -> float:
     sizes = Sizes()
     x = sizes.array("x", x, "p", scan=False)
     z = sizes.array("z", z, "p", scan=False)
-    d_1 = np.sum(np.abs(x - z))
+    d_1 = np.sum(abs(x - z))
     return float(d_1)
 
 

@@ -66,7 +66,7 @@ def absolute_loss(y: ArrayLike, f: ArrayLike) -> Numbers:
     sizes = Sizes()
     y = sizes.numbers("y", y)
     f = sizes.numbers("f", f)
-    L_abs = np.abs(y - f)
+    L_abs = abs(y - f)
     return sizes.spread(L_abs)
 
 

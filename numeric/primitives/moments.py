@@ -17,6 +17,8 @@ def _some_rows(rows: int) -> slice:
 
 def _is_offset(centres: Numbers, deviations: Array) -> bool:
     """Whether some column lies so far from 0, for its spread, that products of it lose digits which matter."""
+    if deviations.ndim == 1:
+        return bool(centres * centres * len(deviations) > 64 * deviations.dot(deviations))
     spread = np.vecdot(deviations.T, deviations.T)
     return bool(np.count_nonzero(centres * centres * len(deviations) > 64 * spread))
 
@@ -46,7 +48,7 @@ def centred_dot(x: Array, x_mean: Numbers, y: Array, y_mean: Numbers) -> Numbers
     """Σ (x − x_mean)(y − y_mean), where those are the means."""
     sample = _some_rows(len(x))
     if len(x) > 4 * FEW_ENTRIES and not (
-        _is_offset(x_mean, x[sample] - x_mean) or _is_offset(y_mean, y[sample] - y_mean)
+        _is_offset(x_mean, x[sample] - x_mean) or (y is not x and _is_offset(y_mean, y[sample] - y_mean))
     ):
         # Short products stay on one thread, and their sum is the more accurate.
         whole = len(x) - len(x) % 8192

@@ -153,7 +153,7 @@ def _whitened_together(X: Array, origin: Array, whiteners: Array, offsets: Array
     """
     count, width = offsets.shape[:2]
     stacked = np.concatenate([offsets, np.broadcast_to(whiteners, (count, width, width))], axis=2)
-    step = max(width // 4, 8)
+    step = max((width + 3) // 4, 8)
     bands = [np.concatenate(stacked[:, first : first + step, : first + step + 1]) for first in range(0, width, step)]
     result = np.zeros((count, len(X)))
     blocks = list(row_blocks(len(X), max(len(bands[0]), width), 16))

@@ -11,7 +11,7 @@ _CARRIES = {
     "centred_dot": 4,
     **dict.fromkeys(("+", "-", "*", "@", "weighted_scatter", "squares_about"), 2),
     **dict.fromkeys(("within_scatter", "whitened_square"), 1),
-    **dict.fromkeys(("/", "**", "negative", "np.sum", "np.sqrt", "np.abs", "np.transpose", "nonzero"), 1),
+    **dict.fromkeys(("/", "**", "negative", "np.sum", "np.sqrt", "abs", "np.transpose", "nonzero"), 1),
     **dict.fromkeys(("column_means", "centred_scatter", "sums_by_class", "means_by_class", "pooled_scatter"), 1),
     **dict.fromkeys(("squares_by_class", "scatter_by_class", "squared_distances", "whitened_distances"), 1),
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-_OWN_NAMES = frozenset({"np", "sizes", "ArrayLike", "float", "int", "tuple"})
+_OWN_NAMES = frozenset({"np", "sizes", "ArrayLike", "abs", "float", "int", "tuple"})
 
 
 @dataclass(frozen=True)

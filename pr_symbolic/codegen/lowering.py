@@ -263,7 +263,7 @@ class Lowering:
                 return ir.apply("np.sqrt", self._sum_of_squares(operand, place))
             case t.Call("norm1" | "norminf" as name):
                 value, axes = self.whole(operand, place)
-                size = ir.apply("np.abs", value)
+                size = ir.apply("abs", value)
                 return ir.product([size], axes) if name == "norm1" or not axes else ir.routine("np.max", (size, axes))
             case t.Call("dot", (_, other)):
                 value, axes = self.whole(operand, place)

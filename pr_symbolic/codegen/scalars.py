@@ -15,7 +15,8 @@ from .problems import Problems
 from .signs import Signs
 
 _TOTAL = {
-    **{name: f"np.{name}" for name in ("exp", "abs", "sign", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh")},
+    **{name: f"np.{name}" for name in ("exp", "sign", "floor", "ceil", "sin", "cos", "tan", "sinh", "cosh")},
+    "abs": "abs",  # Unlike `np.abs`, it reuses the memory of a temporary.
     "tanh": "np.tanh",
     "atan": "np.arctan",
     "asinh": "np.arcsinh",
@@ -144,7 +145,7 @@ class Scalars:
         if exponent.denominator == 1 or self.signs.nonnegative(base):
             pass
         elif exponent.denominator % 2:
-            size = ir.apply("np.float_power", ir.apply("np.abs", value), ir.constant(exponent))
+            size = ir.apply("np.float_power", ir.apply("abs", value), ir.constant(exponent))
             return ir.apply("np.copysign", size, value) if exponent.numerator % 2 else size
         else:
             problem = self.problems.about(base, "a value", "must not be negative, for its root")
