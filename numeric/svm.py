@@ -99,9 +99,10 @@ class _InteriorPoint:
             return np.asarray(self.penalty + (self.columns * weights).dot(self.columns.T))
         # With roots of the weights, BLAS does half the work.
         system, roots = self.penalty, np.sqrt(weights)
-        for block in row_blocks(len(weights), 6 * len(system), 128):
+        for block in row_blocks(len(weights), 8 * len(system), 128):
             part = self.columns[:, block] * roots[block]
             system = system + part.dot(part.T)
+            del part
         return system
 
     def _bold_steps(self) -> Steps:
@@ -109,22 +110,28 @@ class _InteriorPoint:
 
         They cost a third of Mehrotra's, and seldom need to be many more. But nothing makes them converge.
         """
-        columns, t, sides, ones = self.columns, self.t, self.sides, self.ones
-        slacks = np.abs(sides)
-        multipliers, gap = self.start * slacks, self.start * sides.size
+        slacks = np.abs(self.sides)
+        multipliers, gap = self.start * slacks, self.start * slacks.size
+        self.alpha = multipliers[0]
         while True:
-            ratios, push = slacks / multipliers, 0.1 * gap / sides.size / multipliers
-            weights, wanted = np.reciprocal(ones.dot(ratios)), t + ones.dot(sides * push)
-            self.plane = np.linalg.solve(self._system(weights), columns.dot(weights * wanted + t * multipliers[0]))
-            change = sides * (weights * (wanted - self.plane.dot(columns)))
-            lost = np.multiply(ratios, change, out=ratios)
-            push -= lost
-            vanishing = lost + slacks < push
-            multipliers, slacks = np.maximum(multipliers + change, 0.2 * multipliers), np.maximum(push, 0.4 * slacks)
-            if not self.hard:
-                multipliers *= self.C / ones.dot(multipliers)
-            self.alpha, gap = multipliers[0], float(np.vdot(multipliers, slacks))
-            yield gap / self.alpha.dot(columns[-1]), vanishing
+            vanishing = self._bold_step(multipliers, slacks, 0.1 * gap / slacks.size)
+            gap = float(np.vdot(multipliers, slacks))
+            yield gap / self.alpha.dot(self.columns[-1]), vanishing
+
+    def _bold_step(self, multipliers: Array, slacks: Array, aim: float) -> Array:
+        columns, t, sides, ones = self.columns, self.t, self.sides, self.ones
+        ratios, moved = slacks / multipliers, aim / multipliers
+        weights, wanted = np.reciprocal(ones.dot(ratios)), t + ones.dot(sides * moved)
+        self.plane = np.linalg.solve(self._system(weights), columns.dot(weights * wanted + t * self.alpha))
+        change = sides * (weights * (wanted - self.plane.dot(columns)))
+        lost = np.multiply(ratios, change, out=ratios)
+        moved -= lost
+        vanishing = lost + slacks < moved
+        np.maximum(moved, 0.4 * slacks, out=slacks)
+        np.maximum(multipliers + change, 0.2 * multipliers, out=multipliers)
+        if not self.hard:
+            multipliers *= self.C / ones.dot(multipliers)
+        return np.asarray(vanishing)
 
     def _careful_steps(self) -> Steps:
         """Mehrotra's predictor and corrector, from a fresh start."""
