@@ -185,6 +185,8 @@ class Emitter:
 
     def _in_blocks(self, value: Value) -> Laid | None:
         """The value computed a few rows at a time, if it is reached through an array as large as the data."""
+        if value.op == "require":  # It gives no rows to join, so only its condition is cut.
+            return None
         summed = value.cores[0] if value.op in ("pair", "np.sum") else ()
         for axis in (each for each in value.axes + summed if each.guess >= ir.MANY):
             known: dict[Value, bool] = {}

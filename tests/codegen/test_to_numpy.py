@@ -176,6 +176,13 @@ def test_two_members_of_a_family_stay_apart(first, second):
     np.testing.assert_array_equal(of_one_family(first, second, f"{first} - {second}")([5, 3], [1, 2]), [4, 1])
 
 
+def test_a_check_with_a_free_index_runs_in_blocks():
+    function = pr.to_numpy(r"\sum_n y_n", given=[r"y_n \in R", r"\sum_m |y_n - y_m| > 1"])
+    assert function([0, 1, 3]) == 4
+    with pytest.raises(ValueError, match="must hold"):
+        function([0, 0, 1])
+
+
 def test_numbers_that_pass_straight_through_are_copied():
     for values in (np.ones(3), np.ones(6)[::2]):
         assert not np.shares_memory(pr.to_numpy("z")(values), values)
