@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from ... import tree as t
 from ...kernel import Kernel, Verdict
-from ...kernel.refute import Point
+from ...kernel.refute import Meter, Point
 from .places import shape
 
 Entries = tuple[float, ...]
@@ -20,7 +20,8 @@ _NOISE = 1e-12
 _POINTS = 3
 _WORK = 100_000  # nodes evaluated, as `_weight` counts them
 _VERDICTS = 12
-_FAILURE = 150  # what a formula with no value is charged, since it may have run to the evaluator's own limit
+_FAILURE = 150  # what a formula with no value is charged
+_FORESEEN = 20  # work beyond this many times a formula's weight, as in quadrature, is charged as it is done
 
 
 class Sieve:
@@ -84,7 +85,8 @@ class Sieve:
             core = self._core(node)
         except t.PrSymbolicError:
             return None
-        value = self.sampler.refuter.value(core, point)
+        value = self.sampler.refuter.value(core, point, meter := Meter(_WORK))
+        self._work -= max(0, meter.used - _FORESEEN * _weight(core))
         if value is None:
             self._work -= _FAILURE
             return None

@@ -71,11 +71,11 @@ class Refuter:
         except (PrSymbolicError, RecursionError):
             return None
 
-    def value(self, node: Node, point: Point) -> Value | None:
-        """None if there is none to be had."""
+    def value(self, node: Node, point: Point, meter: Meter | None = None) -> Value | None:
+        """None if there is none to be had within the work that the meter allows."""
         try:
             with ctx.workprec(WORKING):
-                return shown(Evaluator(point, Meter(POINT_WORK)).value(node), digits=15)
+                return shown(Evaluator(point, meter or Meter(POINT_WORK)).value(node), digits=15)
         except (NoValue, PrSymbolicError):
             return None
 

@@ -38,7 +38,7 @@ def outline(text: str) -> list[Piece]:
     """Raises `ReadError` or `Unsupported` if the line cannot be cut up."""
     pieces: list[Piece] = []
     related = False
-    for before, atoms in _segments(_unwrapped(layout(text))):
+    for before, atoms in _segments(_with_arrows(_unwrapped(layout(text)))):
         words = " ".join(atom.text for atom in before if atom.kind in ("keyword", "prose", "logic"))
         arrow = has(before, "arrow")
         if len(atoms) == 1 and atoms[0].is_group("(", "[") and related:
@@ -70,6 +70,15 @@ def _unwrapped(atoms: Atoms) -> list[Atom]:
         elif atom.kind != "row":
             done.append(atom)
     return done
+
+
+def _with_arrows(atoms: list[Atom]) -> list[Atom]:
+    r"""Between two equations, `\to` says "and so"."""
+    signs = [at for at, atom in enumerate(atoms) if atom.kind == "relation" or atom.kind in _BREAKS]
+    for before, at, after in zip(signs, signs[1:], signs[2:], strict=False):
+        if [atoms[k].text for k in (before, at, after)] == ["=", r"\to", "="] and has(atoms[at:after], "letter"):
+            atoms[at] = atoms[at].but(kind="arrow", text="implies")
+    return atoms
 
 
 def _segments(atoms: Atoms) -> Iterator[tuple[Atoms, Atoms]]:
