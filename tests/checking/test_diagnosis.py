@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 import pr_symbolic as pr
+from pr_symbolic import tree as t
+from pr_symbolic.checking.diagnosis.places import Place
 
 SQUARE = (r"A, B \in \mathbb{R}^{n \times n}", r"x, y \in \mathbb{R}^n")
 DESIGN = (r"X \in \mathbb{R}^{N \times d}", r"y \in \mathbb{R}^N", r"w \in \mathbb{R}^d", r"\lambda > 0")
@@ -158,3 +160,9 @@ def test_every_slip_of_one_token_in_a_right_line_gets_a_repair_that_passes():
                 assert last_line(given, before, report.suggestion).verdict.passed, report.latex
                 mended += 1
     assert mended >= 20
+
+
+def test_the_indices_that_a_table_binds_are_no_places_to_edit():
+    i, j, n, a = map(t.Symbol, "ijna")
+    table = t.Table(i, j, t.Shape(n, n), a)
+    assert [place.node for place in Place(table).below()] == [table, a]

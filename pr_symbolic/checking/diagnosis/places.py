@@ -47,7 +47,7 @@ class Place(NamedTuple):
         return Place(self.node.children[position], (*self.path, position), (*self.above, self.node), role)
 
     def below(self) -> Iterator[Place]:
-        """This place and all under it, but for the names that a sum, an integral or a function introduces."""
+        """This place and all under it, but for the names that a sum, an integral, a table or a function introduces."""
         yield self
         for position in range(len(self.node.children)):
             if not _is_name(self.node, position):
@@ -60,6 +60,8 @@ def _is_name(node: t.Node, position: int) -> bool:
             return position == 0
         case t.Integral() | t.Limit() | t.At() | t.Member() | t.Pow(style="root"):
             return position == 1
+        case t.Table():
+            return position < len(node.children) - 1
     return False
 
 

@@ -110,7 +110,7 @@ def _is_negated(trial: Trial) -> bool:
 def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     """An edit that adds or removes a symbol may only be undoing a substitution."""
     claim, place, written = trial.claim, edit.place, trial.reading.claim
-    if _is_no_value(edit) or (edit.new == t.ZERO and place.role == "value"):
+    if edit.new == t.ZERO and place.role == "value":
         return False
     if peeled(written) != written and "arg" in getattr(written.children[0], "template", ""):
         return edit.mistake in (Mistake.SIGN, Mistake.EXPONENT) and len(place.path) > 1
@@ -127,17 +127,6 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)
     return all(old.free.keys() == new.free.keys() for old, new in sides)
-
-
-def _is_no_value(edit: Edit) -> bool:
-    """Whether the place holds the name of a function, a set or a bound index."""
-    node = edit.place.node
-    match edit.place.parent:
-        case t.Apply(name) | t.Member(_, name):
-            return node is name
-        case t.Table() as table:
-            return node is not table.body
-    return False
 
 
 def _variables(node: t.Node, givens: t.Givens) -> Counter[t.Key]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from ... import tree as t
 from ...kernel import Verdict
@@ -42,11 +43,14 @@ class Passage:
 
     def __init__(self, chain: Chain, ahead: Sequence[Chain], scope: Scope) -> None:
         self.chain, self.ahead, self.scope = chain, ahead, scope
-        self._later = [scope.fact(*other.sides[:2]) for other in explanations(ahead)]
         self._learnt: list[Fact] = []
         self._is_equation = False  # it says something of its symbols, where an identity says nothing
         self._carries_on = False  # it is worked out from the equation before it
         self._anchor: Side | None = None  # the last side before a step that failed or could not be read
+
+    @cached_property
+    def _later(self) -> list[Fact]:
+        return [self.scope.fact(*other.sides[:2]) for other in explanations(self.ahead)]
 
     def follow(self) -> Iterator[Judged]:
         sides, slipped = self.chain.sides, False
@@ -59,11 +63,13 @@ class Passage:
             self._anchor = anchor if failed and judged.side.sign == "=" and not anchor.error else None
             slipped = slipped or link.verdict is Verdict.WRONG
             yield judged
-        for side in sides:
-            if not side.error:
-                self.scope.note_sums(side.text)
-        if len(sides) > 1:
-            self._conclude(slipped)
+        # A side that cannot be read alone has been reported above, and teaches nothing.
+        with suppress(t.PrSymbolicError):
+            for side in sides:
+                if not side.error:
+                    self.scope.note_sums(side.text)
+            if len(sides) > 1:
+                self._conclude(slipped)
 
     def _conclude(self, slipped: bool) -> None:
         chain, scope = self.chain, self.scope

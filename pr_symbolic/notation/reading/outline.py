@@ -170,7 +170,9 @@ def _name(atom: Atom) -> str:
 
 def named_by(text: str) -> str:
     r"""The symbol or function that a side such as `\sigma^2` or `f(x, y)` could define, or nothing."""
-    head, *rest = layout(text)
+    if not (atoms := layout(text)):
+        return ""
+    head, *rest = atoms
     if head.kind != "letter" or _name(head) in _NOT_NAMES - {"T"} or len(rest) > 1:
         return ""
     if head.text == "E" and (head.font or (rest and not head.sub and spell(rest).isupper())):
