@@ -26,6 +26,7 @@ PAIRS = [
     (r"$$3x + 3 = 9 \\ 3x = «6|12» \\ 6x = 12 \\ x = 2$$", "appp", "awpp"),
     (r"$$3x + 3 = 9 \longrightarrow x = «2|4»$$", "ap", "aw"),
     ("Let $J = (w - a)^2 + w^2$.\n" r"$$\frac{dJ}{dw} = 2(w - a) + «2|»w = 0$$ so $w = a/2$.", "apap", "awap"),
+    (r"$$(x\_1 + x\_{2})^2 = x\_1^2 + «2|»x\_1 x\_2 + x\_2^2$$", "p", "w"),
     (r"$$x^2 = 4 \Rightarrow x = «\pm|» 2$$", "ap", "aw"),
     (r"$$3x < 9 \Rightarrow x «<|>» 3$$", "ap", "aw"),
     (r"$$x^2 - 5x + 6 = 0 \\ x = 2 \text{ or } x = «3|4»$$", "ap", "aw"),
@@ -74,6 +75,7 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"$$(X^T V^{-1} y)^T = y^T V^{-1} X$$", "u"),
         (r"$$w = w - \eta g$$ $$\theta := \theta + 1$$ $$v \leftarrow 2v$$", "aaa"),
         (r"Suppose that $f(x) = f(-x)$ and $\mathbf{AB} = \mathbf{BA}$.", "aa"),
         (r"令 $x^2 = 2x$，其中 $x > 0$", "aa"),

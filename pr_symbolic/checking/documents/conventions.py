@@ -99,7 +99,13 @@ def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Suppos
         for part in written.walk()
         if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)
     }
-    square = [each for each in symbols if _is_square(each) and not re.match(_NEVER_SYMMETRIC, each.name)]
+    # A V that is inverted is a covariance, and not the factor of a decomposition.
+    inverted = {part.base for part in claim.walk() if isinstance(part, t.Pow) and part.exponent == neg(t.ONE)}
+    square = [
+        each
+        for each in filter(_is_square, symbols)
+        if not re.match(_NEVER_SYMMETRIC, each.name) or (each.name == "V" and each in inverted)
+    ]
     likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
     if likely:
         yield _all(map(_symmetric, likely))._replace(mimics=_REARRANGING)

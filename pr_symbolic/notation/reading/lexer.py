@@ -19,6 +19,7 @@ _TOKEN = (
     r"|(?P<raised>[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀ]+)|(?P<lowered>[₀-₉₊₋ᵢⱼₖₗₘₙₜ]+)"
     r"|(?P<unequal>(?<=\s)!=|!=(?=\s*0(?![.\d])))"
     r"|(?P<law>(?<=\s)~(?=\s+(?:\\mathcal\s*\{?N\}?|N|U|Normal|Bernoulli|Binomial|Poisson|Uniform|Exp)\())"
+    r"|(?P<escaped>\\_(?=[\w{\\])(?![A-Za-z]{2}))"
     r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
 )
 _ARGUMENT = r"\*?\s*(?:\[[^\]]*\]\s*)?"
@@ -60,6 +61,8 @@ class _Lexer:
             kind, written, at = found.lastgroup, text[start:end], end
             if kind == "token":
                 at = self.token(written, start, end)
+            elif kind == "escaped":  # Authors escape an underscore to keep Markdown from making it emphasis.
+                at = self.token("_", start, end)
             elif kind == "word":
                 if self.names and (digits_after := re.compile("[0-9]+").match(text, end, stop)):
                     at = digits_after.end() if written + digits_after[0] in self.names else end
