@@ -39,6 +39,12 @@ def forward_ranges(node: t.Node) -> list[t.Node]:
     return [statement for statement in dict.fromkeys(needed) if statement.free and bound.isdisjoint(statement.free)]
 
 
+def may_diverge(node: t.Node) -> bool:
+    """A series or an integral to infinity, whose convergence may depend on its symbols."""
+    ends = (node.lower, node.upper) if isinstance(node, t.Fold | t.Integral) else ()
+    return bool(node.free) and any(end and t.Constant("infinity") in end.walk() for end in ends)
+
+
 def _evident(statement: t.Node, positive: t.Symbol | None = None) -> bool:
     match statement:
         case t.Relation("!=" | ">" | ">=", left, t.ZERO) if isinstance(left, t.Constant) or left == positive:

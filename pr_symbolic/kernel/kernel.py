@@ -9,7 +9,7 @@ from .. import tree as t
 from ..tree.build import parts_of
 from ..tree.unfold import Unfolder
 from .closed_forms import closed_form, is_analytic
-from .conditions import Condition, forward_ranges
+from .conditions import Condition, forward_ranges, may_diverge
 from .conventions import other_readings
 from .loose import is_loose, judge_loosely
 from .prove import Prover
@@ -104,9 +104,9 @@ class Kernel:
 
     def _in_ranges(self, claim: t.Node, explain: bool) -> Judgement:
         ranges = tuple(each for each in forward_ranges(claim) if not self.prover.implied(Condition(each)))
-        if not ranges:
-            return self._judge(claim, explain)
-        judgement = self.assuming(*map(t.Premise, ranges))._judge(claim, explain)
+        judgement = (self.assuming(*map(t.Premise, ranges)) if ranges else self)._judge(claim, explain)
+        if judgement.verdict.passed and any(map(may_diverge, claim.walk())):
+            judgement = replace(judgement, reason="wherever it converges")
         return combined([judgement, Judgement(Verdict.PROVED, ranges)])
 
     def _judge(self, claim: t.Node, explain: bool) -> Judgement:

@@ -135,6 +135,13 @@ def test_an_index_that_counts_from_one_needs_no_condition():
     assert pr.check([r"\sum_{i=1}^N i/i = N"]).lines[0].conditions == ()
 
 
+@pytest.mark.parametrize("text", [r"\sum_{k=0}^\infty r^k = \frac{1}{1 - r}", r"\int_0^\infty e^{-ax} dx = 1/a"])
+def test_a_pass_says_that_it_needs_convergence(text):
+    (line,) = pr.check([text]).lines
+    assert line.verdict.passed
+    assert "wherever it converges" in line.message
+
+
 def test_contradictory_givens_are_reported():
     assert pr.check(["y = y"], given=["x > 1", "x < 0"]).problems == ("the givens contradict each other",)
     assert pr.check(["y = y"], given=["x > 1"]).problems == ()
