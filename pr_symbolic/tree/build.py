@@ -1,8 +1,9 @@
 """Constructors that leave out what nobody writes: a zero term, a factor of one, a double minus, a first power."""
 
 from fractions import Fraction
+from typing import TypeGuard
 
-from .nodes import ONE, TWO, ZERO, Add, And, Call, Div, Identity, Mul, Neg, Node, Number, Pow, Transpose
+from .nodes import ONE, TWO, ZERO, Add, And, Call, Div, Identity, Mul, Neg, Node, Number, Pow, Relation, Transpose
 
 
 def number(value: int | Fraction) -> Node:
@@ -31,6 +32,10 @@ def terms_of(node: Node) -> tuple[Node, ...]:
 
 def factors_of(node: Node) -> tuple[Node, ...]:
     return node.factors if isinstance(node, Mul) else (node,)
+
+
+def is_equation(statement: Node) -> TypeGuard[Relation]:
+    return isinstance(statement, Relation) and statement.operator == "="
 
 
 def parts_of(statement: Node) -> tuple[Node, ...]:

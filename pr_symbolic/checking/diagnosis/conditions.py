@@ -9,10 +9,11 @@ from itertools import combinations, islice
 from ... import tree as t
 from ...kernel import Kernel
 from ...kernel.refute import Point
+from ...notation.reading.knowledge import shape_or_none
 from ...notation.text import condition_text, to_text
 from ...tree.build import call, mul, rational, terms_of, transpose
 from ...tree.nodes import Comparison
-from .places import shape, size
+from .places import size
 from .probes import is_inequality
 from .slip import Slip
 
@@ -154,7 +155,7 @@ def _critical(statement: t.Node) -> Iterator[t.Node]:
         if isinstance(node, t.Mul | t.Div | t.Pow | t.Call) or is_inequality(node):
             for part in node.children:
                 whole = part.free.keys() <= statement.free.keys()
-                if part.free and whole and shape(part) == t.SCALAR and size(part) <= 3 * len(terms_of(part)):
+                if part.free and whole and shape_or_none(part) == t.SCALAR and size(part) <= 3 * len(terms_of(part)):
                     yield part
 
 

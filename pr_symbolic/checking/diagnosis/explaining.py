@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ... import tree as t
 from ...kernel import Kernel, Verdict
+from ...notation.reading.knowledge import shape_or_none
 from ...notation.text import to_text
 from ...tree.build import rational
 from ..premises import ranges_only
@@ -17,7 +18,7 @@ from .conditions import Conditions
 from .edits import ONE_TOKEN, SOLVED, edits
 from .edits.scalars import absolute_values
 from .misreadings import Misreadings
-from .places import Edit, shape, size
+from .places import Edit, size
 from .probes import is_inequality
 from .repairs import Search, explained
 from .rounding import rounded
@@ -78,7 +79,7 @@ class _Case:
     def _only_fit(self) -> Edit | None:
         """An opening expression has no value to match, so an edit is offered only if no other as small fits."""
         small = (edit for edit in edits(self.search.places, self.search.stock) if edit.mistake is Mistake.TRANSPOSE)
-        fitting = [edit for edit in small if edit.cost <= 1 and shape(edit.applied())]
+        fitting = [edit for edit in small if edit.cost <= 1 and shape_or_none(edit.applied())]
         return fitting[0] if len(fitting) == 1 else None
 
     def narrowed(self) -> Explanation:

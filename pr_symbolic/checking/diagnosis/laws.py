@@ -11,10 +11,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ... import tree as t
+from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import add, call, div, factors_of, inverse, mul, neg, rational, sqrt, sub, terms_of
 from ..report import Mistake
 from .edits.making import Edits
-from .places import Edit, Place, shape, unsigned
+from .places import Edit, Place, unsigned
 
 Rewritings = Iterator[tuple[t.Node, str]]
 
@@ -49,7 +50,7 @@ def misapplied(places: Iterable[Place]) -> Edits:
     for place in places:
         if isinstance(place.node, t.Relation):
             yield from _rooted(place)
-        if place.role != "index" and shape(place.node):
+        if place.role != "index" and shape_or_none(place.node):
             for law, mistake in _LAWS:
                 for new, hint in law(place.node):
                     inverts = isinstance(place.node, t.Pow) and rational(place.node.exponent) == -1
@@ -60,7 +61,10 @@ def misapplied(places: Iterable[Place]) -> Edits:
 def _rooted(place: Place) -> Edits:
     """a² + b² = c gives a + b = √c, and 1/a + 1/b = 1/c gives a + b = c."""
     for name, undo in (("root", sqrt), ("reciprocal", inverse), ("logarithm", partial(call, "log"))):
-        if any(isinstance(side, t.Add) for side in place.node.children) and shape(place.node.children[0]) == t.SCALAR:
+        if (
+            any(isinstance(side, t.Add) for side in place.node.children)
+            and shape_or_none(place.node.children[0]) == t.SCALAR
+        ):
             new = place.node.map(partial(_termwise, undo))
             yield Edit(place, new, Mistake.RULE, 1, f"the {name} of a sum cannot be taken term by term")
 

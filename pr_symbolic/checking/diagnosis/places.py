@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from ... import tree as t
+from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import add, call, div, mul, neg, power
 from ..report import Mistake
 
@@ -95,7 +96,7 @@ def put(root: t.Node, path: Path, new: t.Node) -> t.Node:
     old, positions = root.children[path[0]], count()
     new = put(old, path[1:], new)
     changed = root.map(lambda child: new if next(positions) == path[0] else child)
-    if isinstance(changed, t.Add) and not shape(changed):
+    if isinstance(changed, t.Add) and not shape_or_none(changed):
         changed = _refitted(changed)
     if type(new) is type(old) and new not in (t.ZERO, t.ONE):
         return changed
@@ -121,7 +122,9 @@ def _refitted(total: t.Add) -> t.Node:
             return node.replace(size=rows)
         return node.map(lambda child: resized(child, rows)) if isinstance(node, t.Add | t.Neg | t.Mul) else node
 
-    fixed = (shape(term) for term in total.terms if not any(isinstance(part, t.Identity) for part in term.walk()))
+    fixed = (
+        shape_or_none(term) for term in total.terms if not any(isinstance(part, t.Identity) for part in term.walk())
+    )
     return resized(total, known.rows) if (known := next(fixed, None)) else total
 
 
@@ -150,10 +153,3 @@ def unsigned(term: t.Node) -> t.Node:
 def size(node: t.Node) -> int:
     """Roughly how many tokens it takes to write."""
     return 1 if isinstance(node, t.Symbol) or not node.children else sum(map(size, node.children))
-
-
-def shape(node: t.Node) -> t.Shape | None:
-    try:
-        return node.shape
-    except t.ShapeError:
-        return None

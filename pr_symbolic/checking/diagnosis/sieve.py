@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
 from math import isfinite
-from typing import TypeGuard
 
 from ... import tree as t
 from ...kernel import Kernel, Verdict
 from ...kernel.refute import Meter, Point
-from .places import shape
+from ...notation.reading.knowledge import shape_or_none
+from ...tree.build import is_equation
 
 Entries = tuple[float, ...]
 
@@ -55,11 +55,11 @@ class Sieve:
         """Those at which the claim fails come first."""
         try:
             refuter = self.sampler.refuter
-            if not shape(self.claim):
+            if not shape_or_none(self.claim):
                 return refuter.points(2 * _POINTS)
             claim = self.probe(self.claim)
             # Under premises a point is costly, and an equation that is wrong is seldom right at the first.
-            for count in (1, _POINTS) if self.sampler.givens.premises and _is_equation(claim) else (_POINTS,):
+            for count in (1, _POINTS) if self.sampler.givens.premises and is_equation(claim) else (_POINTS,):
                 points = refuter.points(count)
                 if failing := [point for point in points if self._holds(claim, point, exactly=False) is False]:
                     break
@@ -116,7 +116,7 @@ class Sieve:
         return tuple(a - b if abs(a - b) > noise else 0 for a, b in pairs)
 
     def _holds(self, statement: t.Node, point: Point, exactly: bool) -> bool | None:
-        if _is_equation(statement):
+        if is_equation(statement):
             # One side is the same in all candidates, and its value is kept.
             gap, scale = self.gap(statement, point), self.value(statement.left, point) or (0,)
             if gap and max(map(abs, gap)) > TOLERANCE * max(map(abs, scale)) + _NOISE:
@@ -141,7 +141,7 @@ class Sieve:
         seen = False
         for point in chain(self.points, self._spare_points() if inverts else ()):
             held = self._holds(probe, point, exactly=self._subtle)
-            if held is False or not (held or seen or inverts or not shape(self.claim)):
+            if held is False or not (held or seen or inverts or not shape_or_none(self.claim)):
                 return False
             seen = seen or bool(held)
             if seen and point not in self.points[:-1]:
@@ -160,10 +160,6 @@ class Sieve:
             self._verdicts -= 1 if verdict in (Verdict.PROVED, Verdict.WRONG) else _VERDICTS // 3
             self._passed[candidate] = verdict.passed
         return self._passed.get(candidate, False)
-
-
-def _is_equation(statement: t.Node) -> TypeGuard[t.Relation]:
-    return isinstance(statement, t.Relation) and statement.operator == "="
 
 
 def _is_inverse(node: t.Node) -> bool:

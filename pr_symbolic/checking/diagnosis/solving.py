@@ -9,10 +9,11 @@ from itertools import combinations_with_replacement
 from math import isclose, isfinite
 
 from ... import tree as t
+from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import add, call, div, factors_of, mul, number, power, rational, sqrt, transpose
 from ..report import Mistake
 from .edits.making import Edits, in_a_fraction, is_term, multiplied, replaced, scaled
-from .places import Edit, Place, shape, size
+from .places import Edit, Place, size
 from .sieve import TOLERANCE, Entries, Sieve
 from .stock import Stock
 
@@ -60,7 +61,7 @@ class Solver:
             node, parent = place.node, place.parent
             if isinstance(parent, t.Relation) and place.path[-1] == 1 and self._sieve.probe(parent) == parent:
                 lost = self._sieve.gap(parent, self._point)
-            elif isinstance(node, t.Add) and shape(node) == t.SCALAR and place.role != "index":
+            elif isinstance(node, t.Add) and shape_or_none(node) == t.SCALAR and place.role != "index":
                 root = self._root(place, partial(_joined, t.Add, node), 0)
                 lost = (root,) if root else None
             else:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ... import tree as t
+from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import rational
-from .places import Place, shape, size, unsigned
+from .places import Place, size, unsigned
 from .slip import Slip
 
 _MOST = 40
@@ -55,14 +56,14 @@ class Stock:
             node
             for node in (*self.sizes, *nodes)
             if not isinstance(node, t.Statement | t.Neg | t.Derivative | t.Limit | t.Integral)
-            if rational(node) is None and shape(node) and size(node) <= _LARGEST_PIECE
+            if rational(node) is None and shape_or_none(node) and size(node) <= _LARGEST_PIECE
         )
 
     @cached_property
     def terms(self) -> list[t.Node]:
         """The terms of the previous line's sums, without their signs."""
         terms = (term for node in self.previous.walk() if isinstance(node, t.Add) for term in node.terms)
-        return _distinct(unsigned(term) for term in terms if shape(term))
+        return _distinct(unsigned(term) for term in terms if shape_or_none(term))
 
     @cached_property
     def _seen(self) -> frozenset[t.Node]:

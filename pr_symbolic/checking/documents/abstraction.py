@@ -9,6 +9,7 @@ from itertools import product
 
 from ... import tree as t
 from ...notation.latex import to_latex
+from ...notation.reading.building import unplaced
 from ...tree.build import mul
 from ...tree.scope import all_keys, differentiated, fresh
 
@@ -44,10 +45,6 @@ def with_stated_values(claim: t.Node, givens: t.Givens) -> tuple[t.Node, t.Given
         return values[node].map(unplaced).replace(span=node.span) if node in values else node.map(written)
 
     return (written(claim), givens.with_premises(*kept)) if values else (claim, givens)
-
-
-def unplaced(node: t.Node) -> t.Node:
-    return node.map(unplaced).replace(span=None)
 
 
 def peeled(claim: t.Node) -> t.Node:

@@ -6,9 +6,9 @@ import re
 from itertools import pairwise
 
 from ... import tree as t
+from ...notation.reading.knowledge import shape_or_none
 from ...notation.text import to_text
 from ...tree.scope import differentiated
-from ..diagnosis.places import shape
 from .trials import Trial
 
 _BRACKETED = r"\s*(?:\\left|\\[bB]igl?)?[(\[].*[)\]]\s*$"
@@ -24,7 +24,11 @@ def hazard(trial: Trial, text: str) -> str:
             return f"{to_text(letter)} may be a function"
         if isinstance(part, t.Fold) and part.operator.startswith("arg"):
             return "the range of its arg max or arg min is not known"
-        if isinstance(part, t.Derivative) and trial.judgement.clash and shape(part.body) not in (None, t.SCALAR):
+        if (
+            isinstance(part, t.Derivative)
+            and trial.judgement.clash
+            and shape_or_none(part.body) not in (None, t.SCALAR)
+        ):
             return "the layout of its derivatives is not known"
     return "" if trial.judgement.clash else _hidden_dependence(trial)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ... import tree as t
 from ...tree import Node
-from ...tree.build import parts_of
+from ...tree.build import is_equation, parts_of
 from .features import parts, switches
 from .plan import Condition
 from .truth import alternatives
@@ -54,17 +54,13 @@ def goals(claim: Node, conditions: Sequence[Condition]) -> list[Goal]:
 
 def solved_arrays(claim: Node, conditions: Sequence[Condition]) -> list[t.Symbol]:
     """The claim's vectors and matrices that stand in an equation. Zero solves many a one, and hides what else does."""
-    solved = {key for c in conditions if c.role != "built" and _is_equation(c.statement) for key in c.statement.free}
+    solved = {key for c in conditions if c.role != "built" and is_equation(c.statement) for key in c.statement.free}
     return [each for key, each in claim.free.items() if key in solved and not each.is_scalar and not each.indices]
 
 
 def away_from_zero(array: t.Symbol) -> Goal:
     first = (t.ONE,) if array.shape.is_vector else (t.ONE, t.ONE)
     return (t.Relation("=", t.Entry(array, first), t.ONE),)
-
-
-def _is_equation(statement: Node) -> bool:
-    return isinstance(statement, t.Relation) and statement.operator == "="
 
 
 def _edges(statement: Node) -> Iterator[Goal]:

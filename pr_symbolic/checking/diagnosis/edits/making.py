@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .... import tree as t
+from ....notation.reading.knowledge import shape_or_none
 from ....tree.build import factors_of, mul, neg, number, power, rational
 from ...report import Mistake
-from ..places import Edit, Place, shape
+from ..places import Edit, Place
 
 Edits = Iterator[Edit]
 SHOULD_BE = "{0} should be {1}"
@@ -42,7 +43,7 @@ def in_a_fraction(place: Place) -> bool:
 
 
 def is_matrix(node: t.Node) -> bool:
-    return shape(node) not in (None, t.SCALAR)
+    return shape_or_none(node) not in (None, t.SCALAR)
 
 
 def is_square(node: t.Node) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from itertools import combinations
 
 from .... import tree as t
+from ....notation.reading.knowledge import shape_or_none
 from ....tree.build import div, inverse, mul
 from ...report import Mistake
-from ..places import Edit, Place, shape
+from ..places import Edit, Place
 from ..stock import Stock
 from .making import (
     LONGEST,
@@ -78,20 +79,20 @@ def wrong_inverses(place: Place, _: Stock) -> Edits:
     match node:
         case t.Pow(base, t.Neg(t.ONE)):
             yield Edit(place, base, Mistake.INVERSE, 0.9, "{0} should not be inverted", (base,))
-        case t.Div(numerator, denominator) if shape(numerator) == t.SCALAR:
+        case t.Div(numerator, denominator) if shape_or_none(numerator) == t.SCALAR:
             new = div(denominator, numerator)
             yield Edit(place, new, Mistake.INVERSE, 1.45, "the fraction is upside down: " + SHOULD_BE, (node, new))
         case _ if is_square(node) and not isinstance(node, t.Neg | t.Identity) and not isinstance(place.parent, t.Pow):
             yield Edit(place, inverse(node), Mistake.INVERSE, 1.1, "{0} should be inverted", (node,))
-        case t.Mul() if isinstance(place.parent, t.Mul) and shape(node) == t.SCALAR:
+        case t.Mul() if isinstance(place.parent, t.Mul) and shape_or_none(node) == t.SCALAR:
             yield Edit(place, inverse(node), Mistake.INVERSE, 1.45, "{0} should be inverted", (node,))
-        case t.Symbol() | t.Add() | t.Call() if shape(node) == t.SCALAR and place.role == "value":
+        case t.Symbol() | t.Add() | t.Call() if shape_or_none(node) == t.SCALAR and place.role == "value":
             yield replaced(place, div(t.ONE, node), Mistake.INVERSE, 2.05)
 
 
 def lost_identities(place: Place, _: Stock) -> Edits:
     """A scalar that is added to a matrix, or set equal to one, stands for a multiple of the identity."""
-    if is_term(place) and shape(place.node) == t.SCALAR and place.above:
+    if is_term(place) and shape_or_none(place.node) == t.SCALAR and place.above:
         around = place.above[-1 - (isinstance(place.parent, t.Neg) and len(place.above) > 1)]
         for other in filter(is_square, around.children if isinstance(around, t.Add | t.Relation) else ()):
             yield replaced(place, mul(place.node, t.Identity(other.shape.rows)), Mistake.SHAPE, 1.1)

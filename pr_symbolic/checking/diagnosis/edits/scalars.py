@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from .... import tree as t
+from ....notation.reading.knowledge import shape_or_none
 from ....tree.build import add, call, div, factors_of, mul, neg, number, power, rational, sqrt, sub, terms_of
 from ...report import Mistake
-from ..places import Edit, Place, shape, size, unsigned
+from ..places import Edit, Place, size, unsigned
 from ..stock import Stock
 from .making import (
     LONGEST,
@@ -141,13 +142,13 @@ def wrong_terms(place: Place, stock: Stock) -> Edits:
     if isinstance(node, t.Add) or is_term(place):
         ridges = [mul(s, t.Identity(node.shape.rows)) for s in stock.symbols if s.is_scalar and is_square(node)]
         for term in dict.fromkeys((t.ONE, *stock.terms, *ridges)):
-            if shape(term) == shape(node) and rational(node) is None and term not in terms_of(node):
+            if shape_or_none(term) == shape_or_none(node) and rational(node) is None and term not in terms_of(node):
                 cost = 1.8 if term == t.ONE and place.role == "exponent" else 2.2 + size(term) / 20
                 for signed in (term, neg(term)):
                     yield said(
                         replaced(place, add(node, signed), Mistake.TERM, cost), "the term {0} is missing", signed
                     )
-        if shape(node) == t.SCALAR and isinstance(place.parent, t.Relation):
+        if shape_or_none(node) == t.SCALAR and isinstance(place.parent, t.Relation):
             yield replaced(place, sub(t.ONE, node), Mistake.TERM, 2.1)
     if isinstance(node, t.Mul) and isinstance(node.factors[0], t.Number) and len(node.factors) > 2:
         head = t.Mul(node.factors[:2])
@@ -161,7 +162,7 @@ def wrong_exponents(place: Place, stock: Stock) -> Edits:
         yield replaced(
             place, node.base, Mistake.FACTOR if _divides_by_a_count(place, node.base, stock) else Mistake.EXPONENT, 1.15
         )
-    if isinstance(node, t.Pow | t.Neg) or node in (t.ZERO, t.ONE) or not (shape(node) and node.shape.is_square):
+    if isinstance(node, t.Pow | t.Neg) or node in (t.ZERO, t.ONE) or not (shape_or_none(node) and node.shape.is_square):
         return
     if (isinstance(place.parent, t.Pow) and place.path[-1] == 0) or isinstance(node, t.Div):
         return
