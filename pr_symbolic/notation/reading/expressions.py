@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...tree import ONE, SCALAR, TWO, Add, Call, Div, Key, Matrix, Mul, Neg, Node, Opaque, Shape, Symbol, Unsupported
-from . import calculus, dots, operands, scripts, statements
+from . import derivatives, dots, operands, scripts, statements
 from .atoms import SEPARATORS, SPACED, Atom, Atoms, Row, has, span, spell
 from .building import extent, is_number, join
 from .errors import MAX_DEPTH, ReadError, too_deep
@@ -107,7 +107,7 @@ class Reading:
         if len(terms) == 1 and terms[0] is not None:
             return terms[0]
         place = row.span_from(atoms[start])
-        written = calculus.widen_gradients(self, dots.fold(self, "sum", terms, place))
+        written = derivatives.widen_gradients(self, dots.fold(self, "sum", terms, place))
         return Add(tuple(written), span=place) if len(written) > 1 else written[0]
 
     def signed(self, row: Row) -> Node:
@@ -200,7 +200,7 @@ class Reading:
 
     def combine(self, left: Node, operator: Atom, row: Row, first: Atom) -> Node:
         if operator.kind == "eval":
-            return calculus.evaluated(self, left, operator, (first.start, operator.end))
+            return derivatives.evaluated(self, left, operator, (first.start, operator.end))
         if operator.text in ("/", "div"):
             signs = self.signs(row)
             below = self.negated(signs, join(self.denominator(row, left)), row)

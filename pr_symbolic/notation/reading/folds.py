@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
 from ...tree.build import conjunction
-from . import abstract, calculus, calls, classes, letters
+from . import abstract, calls, classes, integrals, letters
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, spell, term_end, walk
 from .binders import (
     FOLDS,
@@ -37,9 +37,9 @@ def big_operator(r: Reading, atom: Atom, row: Row) -> n.Node:
     if after is None or after.kind in SEPARATORS:
         raise ReadError(f"{spell([atom.but(sub=(), sup=())])} needs something after it", atom.end)
     if name == "int":
-        return calculus.integral(r, atom, row)
+        return integrals.integral(r, atom, row)
     if name == "lim" and has(atom.sub, "relation"):
-        return calculus.limit(r, atom, row)
+        return integrals.limit(r, atom, row)
     if name in ("max", "min") and not atom.sub and after.is_group("(", "[", r"\{", "{") and has(after.inside, "comma"):
         return calls.call(r, atom, row)
     limits = limits_of(row.atoms, row.at - 1) if name in FOLDS else Limits([], [])

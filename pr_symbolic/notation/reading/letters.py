@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...tree import Definition, Unsupported
 from ...tree import nodes as n
-from . import abstract, calculus, calls, classes
+from . import abstract, calls, classes, derivatives
 from .atoms import SEPARATORS, THIN, Atom, Atoms, Row, has, items, lone, spell, split, walk
 from .binders import is_word, letter_of, pieces_of
 from .errors import ReadError
@@ -102,7 +102,7 @@ def _applied(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, primes: int
         if len(sup) == 1 and sup[0].is_group("(") and lone(sup[0].inside, "number").isdigit():
             primes, sup = int(sup[0].inside[0].text), ()
         if primes and function.is_scalar:
-            node, primes = calculus.primed(r, node, primes), 0
+            node, primes = derivatives.primed(r, node, primes), 0
         node = scripted(r, node, bracket, sup, primes, row, atom.start)
     if bracket.sub:
         raise Unsupported(f"the subscript {spell(bracket.sub)} on a function's value is not understood")

@@ -81,9 +81,9 @@ def _spelling(r: Reading, atom: Atom) -> Spelling:
     return spelling
 
 
-def labelled(spelling: Spelling, raised: list[Atoms], lowered: list[Atoms], separator: str = "") -> str:
+def labelled(spelling: Spelling, raised: list[Atoms], lowered: list[Atoms]) -> str:
     """The name that has these pieces as its label."""
-    below = separator.join(map(spell, lowered)) if separator else spell([atom for piece in lowered for atom in piece])
+    below = spell([atom for piece in lowered for atom in piece])
     if len(below) > 1 and not (below[0] == "\\" and below[1:].isalpha()):
         below = "{" + below + "}"
     above = "^{(" + ",".join(map(spell, raised)) + ")}" if raised else ""

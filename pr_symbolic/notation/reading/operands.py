@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
-from . import abstract, calculus, calls, classes, folds, grids, letters
+from . import abstract, calls, classes, derivatives, folds, grids, letters
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_transposed, items, lone, spell, split, term_end, walk
 from .binders import letter_of, pieces_of
 from .errors import ReadError
@@ -34,7 +34,7 @@ def operand(r: Reading, row: Row) -> n.Node:
     node, sub = _ALONE[atom.kind](r, atom)
     if sub and not (isinstance(node, n.Table | n.Matrix) and has(sub, "times")):
         if atom.is_group("[", "(") and (atom.sup or has(sub, "relation")) and r.shape(node) == SCALAR:
-            return calculus.evaluated(r, node, atom, (atom.start, atom.end))
+            return derivatives.evaluated(r, node, atom, (atom.start, atom.end))
         node = subscripted(r, node, atom)
     return scripted(r, node, atom, atom.sup, atom.primes, row) if atom.sup or atom.primes else node
 
@@ -176,7 +176,7 @@ _WITH_FOLLOWERS: dict[str, Callable[[Reading, Atom, Row], n.Node]] = {
     "letter": letters.letter,
     "function": calls.call,
     "big": folds.big_operator,
-    "derivative": calculus.fraction,
-    "partial": calculus.subscripted_partial,
-    "nabla": calculus.gradient,
+    "derivative": derivatives.fraction,
+    "partial": derivatives.subscripted_partial,
+    "nabla": derivatives.gradient,
 }

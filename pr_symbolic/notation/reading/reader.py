@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, cast
 
 from ...tree import Given, Givens, Node, Premise, PrSymbolicError, Unsupported
-from . import declarations, statements
+from . import declarations, premises, spaces, statements
 from .atoms import Atoms, has, split
 from .errors import MAX_LENGTH, ReadError
 from .expressions import Reading
 from .knowledge import Knowledge
 from .remarks import clean, trimmed
+from .runs import whole_names
 from .structure import layout
-from .words import names_in
 
 Arrow = Literal["", "implies", "iff", "implied"]
 
@@ -59,7 +59,7 @@ class Reader:
         """Looks ahead, to learn which subscripts are indices, their ranges, and the shapes to come. Never raises."""
         knowledge = self._knowledge
         new = [text for text in dict.fromkeys(texts) if text not in knowledge.texts and len(text) <= MAX_LENGTH]
-        knowledge.names |= names_in(new, knowledge.usage.values)
+        knowledge.names |= whole_names(new, knowledge.usage.values)
         for text in new:
             with suppress(PrSymbolicError):
                 atoms = layout(text, knowledge.names)
@@ -69,7 +69,7 @@ class Reader:
         for text in new:
             if (r"\in" in text or "∈" in text) and text in knowledge.texts:
                 with suppress(PrSymbolicError):
-                    declarations.foresee(knowledge, knowledge.texts[text])
+                    spaces.foresee(knowledge, knowledge.texts[text])
 
     def _atoms(self, text: str) -> Atoms:
         if text not in self._knowledge.texts:
@@ -118,7 +118,7 @@ class Reader:
 
     def premise(self, statement: Node) -> Premise:
         """The statement as a premise, with the free indices that mean "for every index"."""
-        return declarations.premise(self._knowledge, statement)
+        return premises.premise(self._knowledge, statement)
 
 
 @contextmanager

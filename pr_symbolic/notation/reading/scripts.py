@@ -109,3 +109,10 @@ def sole_variable(r: Reading, node: n.Node, notation: str) -> n.Symbol:
             return candidates[0].replace(span=None)
     choices = " or ".join(symbol.name for symbol in symbols.values())
     raise Unsupported(f"{notation} does not say its variable" + f", which may be {choices}" * bool(choices))
+
+
+def read_variable(r: Reading, atoms: Atoms) -> n.Symbol:
+    node = r.expression(atoms) if atoms else None
+    if not isinstance(node, n.Symbol):
+        raise Unsupported(f"{spell(atoms) or 'nothing'} cannot be a variable here")
+    return node

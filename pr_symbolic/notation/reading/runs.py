@@ -14,7 +14,7 @@ _CALLED = r"(?<![\\A-Za-z_^])([A-Za-z]{3,})\("
 _UPRIGHT = r"\\(?:text|mathrm|mathit)\{([A-Z]{2,})\}"
 
 
-def names_in(texts: Sequence[str], letters: Iterable[str]) -> set[str]:
+def whole_names(texts: Sequence[str], letters: Iterable[str]) -> set[str]:
     """A name is declared or defined, or else it is bounded or applied and its letters are not all used apart.
 
     `letters` are those that are already known to be symbols.
