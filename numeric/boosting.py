@@ -39,8 +39,8 @@ def adaboost_fit(X: ArrayLike, y: ArrayLike, rounds: int = 50) -> Ensemble:
     would have an infinite vote, so it is returned alone, with a vote of 1.
     """
     sizes = Sizes()
-    X, y, rounds = sizes.array("X", X, "N", "D"), sizes.array("y", y, "N"), sizes.count("rounds", rounds)
-    require(np.abs(y) == 1, "y must hold only -1 and 1")
+    X, y = sizes.array("X", X, "N", "D"), sizes.array("y", y, "N", among=(-1, 1))
+    rounds = sizes.count("rounds", rounds)
     search, weights = _StumpSearch(X), np.full(len(y), 1 / len(y))
     stumps, alphas, errors = [], [], []
     for _ in range(rounds):
@@ -80,5 +80,5 @@ class _StumpSearch:
         if (most := strength.max(initial=0)) <= abs(total) + TIE:
             return Stump(0, -np.inf, 1.0 if total > 0 else -1.0)
         feature, last = divmod(int((strength >= most - TIE).argmax()), strength.shape[1])
-        threshold = midway(*self.ordered[feature, last : last + 2])
+        threshold = float(midway(*self.ordered[feature, last : last + 2]))
         return Stump(feature, threshold, float(np.sign(agreement[feature, last])))

@@ -20,8 +20,7 @@ def histogram_density(x: ArrayLike, samples: ArrayLike, h: ArrayLike, origin: Ar
     """
     sizes = Sizes()
     x, samples = sizes.array("x", x, "M"), sizes.array("samples", samples, "N")
-    width, start = sizes.number("h", h), sizes.number("origin", origin)
-    require(width > 0, "h must be positive")
+    width, start = sizes.number("h", h, above=0), sizes.number("origin", origin)
     held, asked = _bins(samples, start, width), _bins(x, start, width)
     first, last = held.min(), held.max()
     require(max(-first, last) < MOST_BINS, "h is too small for samples this far from the origin")

@@ -31,8 +31,7 @@ def logistic_fit(X: ArrayLike, y: ArrayLike, sigma_0: float = np.inf) -> Array:
 @checked
 def _fit(X: ArrayLike, y: ArrayLike, precision: float) -> Array:
     sizes = Sizes()
-    X, y = sizes.array("X", X, "N", "D", scan=False), sizes.array("y", y, "N")
-    require((y == 0) | (y == 1), "y must hold only 0 and 1")
+    X, y = sizes.array("X", X, "N", "D", scan=False), sizes.array("y", y, "N", among=(0, 1))
     prior = precision * np.eye(X.shape[1])
     if (stride := min(len(X) // (SAMPLE_ROWS * X.shape[1]), 24)) >= 4:
         with suppress(ValueError):

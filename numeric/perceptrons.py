@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from .generated.perceptron_batch import perceptron_batch_step
 from .generated.perceptron_serial import perceptron_step
-from .primitives.checks import Array, Sizes, require
+from .primitives.checks import Array, Sizes
 
 __all__ = ["augment", "perceptron_batch", "perceptron_serial"]
 
@@ -16,8 +16,7 @@ LOOK_AHEAD = 256
 def augment(X: ArrayLike, t: ArrayLike) -> Array:
     """The rows tₙ (1, xₙ), for t in {−1, 1}. Then a = (w_0, w) classifies a row y correctly where a @ y > 0."""
     sizes = Sizes()
-    X, t = sizes.array("X", X, "N", "D"), sizes.array("t", t, "N")
-    require(np.abs(t) == 1, "t must hold only -1 and 1")
+    X, t = sizes.array("X", X, "N", "D"), sizes.array("t", t, "N", among=(-1, 1))
     return np.column_stack([t, X * t[:, None]])
 
 
@@ -46,8 +45,7 @@ def perceptron_serial(
     that is a ValueError.
     """
     sizes = Sizes()
-    Y, margin, epochs = augment(X, t), sizes.number("b", b), sizes.count("max_epochs", max_epochs)
-    require(margin >= 0, "b must not be negative")
+    Y, margin, epochs = augment(X, t), sizes.number("b", b, at_least=0), sizes.count("max_epochs", max_epochs)
     a, updates = np.zeros(Y.shape[1]), 0
     for _ in range(epochs):
         position = 0

@@ -29,7 +29,8 @@ def loss(y: ArrayLike, predictions: ArrayLike, kind: Kind = "squared") -> Array:
         return np.asarray(log_loss(_probability_of_truth(y, predictions)))
     require(kind in pointwise, f"kind must be 'zero_one', 'squared', 'absolute' or 'log', not {kind!r}")
     sizes = Sizes()
-    return np.asarray(pointwise[kind](sizes.array("y", y, "N"), sizes.array("predictions", predictions, "N")))
+    y, predictions = sizes.array("y", y, "N", scan=False), sizes.array("predictions", predictions, "N", scan=False)
+    return np.asarray(pointwise[kind](y, predictions))
 
 
 def empirical_risk(y: ArrayLike, predictions: ArrayLike, kind: Kind = "squared") -> float:

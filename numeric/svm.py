@@ -32,8 +32,7 @@ def svm_fit(X: ArrayLike, t: ArrayLike, C: float = np.inf) -> tuple[Array, float
     off the support vectors. With no such price, classes that no plane separates are a ValueError.
     """
     sizes = Sizes()
-    X, t, C = sizes.array("X", X, "N", "D"), sizes.array("t", t, "N"), sizes.bound("C", C)
-    require(np.abs(t) == 1, "t must hold only -1 and 1")
+    X, t, C = sizes.array("X", X, "N", "D"), sizes.array("t", t, "N", among=(-1, 1)), sizes.bound("C", C)
     require(_least(t) < _most(t), "t must hold both -1 and 1, but a class is empty")
     # The multipliers do not depend on where the origin is, nor on the directions in which no samples differ.
     origin = rough_means(X)

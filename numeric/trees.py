@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .impurities import Criterion
 from .primitives.checks import Array, Sizes
-from .splits import Criterion, Split, choose_split, read_problem
+from .splits import Frontier, Split, is_mixed
 
 __all__ = ["decision_tree_fit", "decision_tree_predict"]
 
@@ -40,22 +42,23 @@ def decision_tree_fit(
     categorical: Collection[int] = (),
 ) -> Tree:
     """Applies `best_split` again and again, until a part holds one class, has equal rows, or is at `max_depth`."""
-    X, labels, by_value = read_problem(X, labels, criterion, categorical)
-    deepest = len(X) if max_depth is None else Sizes().count("max_depth", max_depth, least=0)
-    nodes: list[TreeNode] = []
-    waiting = {0: (np.arange(len(X)), 0)}
-    while waiting:
-        rows, depth = waiting.pop(len(nodes))
-        counts = np.bincount(labels[rows])
-        nodes.append(node := TreeNode(int(counts.argmax())))
-        if depth < deepest and counts.max() < len(rows):
-            node.split = choose_split(X[rows], labels[rows], by_value, criterion)
-        if node.split is not None:
-            branches = _branches(X, rows, node.split)
-            for branch in np.unique(branches):
-                place = node.children[float(branch)] = len(nodes) + len(waiting)
-                waiting[place] = rows[branches == branch], depth + 1
-    return Tree(nodes, X.shape[1])
+    frontier = Frontier(X, labels, criterion, categorical)
+    deepest = len(frontier.X) if max_depth is None else Sizes().count("max_depth", max_depth, least=0)
+    nodes = [TreeNode(int(frontier.classes[frontier.counts.argmax()]))]
+    growing = list(compress(nodes, is_mixed(frontier.counts)))
+    for _ in range(deepest):
+        if not growing:
+            break
+        splits = frontier.best_splits()
+        for node, split in zip(growing, splits, strict=True):
+            node.split = split
+        parents, branches, counts = frontier.divide(splits)
+        for place, (parent, branch) in enumerate(zip(parents.tolist(), branches.tolist(), strict=True), len(nodes)):
+            growing[parent].children[branch] = place
+        children = list(map(TreeNode, frontier.classes[counts.argmax(axis=1)].tolist()))
+        nodes += children
+        growing = list(compress(children, is_mixed(counts)))
+    return Tree(nodes, frontier.X.shape[1])
 
 
 def decision_tree_predict(X: ArrayLike, tree: Tree) -> Array:
@@ -67,11 +70,7 @@ def decision_tree_predict(X: ArrayLike, tree: Tree) -> Array:
         node, rows = waiting.pop()
         predictions[rows] = node.label
         if node.split is not None and len(rows):
-            branches = _branches(X, rows, node.split)
+            values, threshold = X[rows, node.split.feature], node.split.threshold
+            branches = values if threshold is None else values > threshold
             waiting += ((tree.nodes[place], rows[branches == branch]) for branch, place in node.children.items())
     return predictions
-
-
-def _branches(X: Array, rows: Array, split: Split) -> Array:
-    values = X[rows, split.feature]
-    return np.asarray(values if split.threshold is None else values > split.threshold)

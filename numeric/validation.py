@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from .generated.cross_validation import leverages, loo_residuals, prediction_error
 from .generated.polynomial_ridge import ridge_fit
 from .primitives.checks import Array, Sizes, checked, require
+from .primitives.regression import condensed_rows
 
 __all__ = ["holdout_error", "kfold_error", "loo_error"]
 
@@ -22,21 +24,30 @@ def holdout_error(
     """The mean over `repeats` random test sets. Each holds the share `test_size` of the rows, rounded up."""
     Phi, t, lambda_ = _read(Phi, t, lambda_)
     sizes = Sizes()
-    share, repeats = sizes.number("test_size", test_size), sizes.count("repeats", repeats)
-    require(0 < share < 1, "test_size must lie between 0 and 1")
+    share, repeats = sizes.number("test_size", test_size, above=0, below=1), sizes.count("repeats", repeats)
     held = math.ceil(share * len(t))
     require(held < len(t), "test_size leaves no row to fit")
     random = _random(seed)
     return float(np.mean(_errors(Phi, t, lambda_, (random.permutation(len(t))[:held] for _ in range(repeats)))))
 
 
+@checked
 def kfold_error(Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0, K: int = 5, seed: int | None = None) -> float:
     """The mean over K folds of consecutive rows. With a `seed`, the rows are shuffled first."""
     Phi, t, lambda_ = _read(Phi, t, lambda_)
     K = Sizes().count("K", K, least=2)
     require(len(t) >= K, f"K must be at most the number of rows, {len(t)}")
-    rows = np.arange(len(t)) if seed is None else _random(seed).permutation(len(t))
-    return float(np.mean(_errors(Phi, t, lambda_, np.array_split(rows, K))))
+    if seed is not None:
+        order = _random(seed).permutation(len(t))
+        Phi, t = Phi.take(order, axis=0), t[order]
+    folds = list(zip(np.array_split(Phi, K), np.array_split(t, K), strict=True))
+    # Each fold is in all the fits but one, so it is condensed once for them all.
+    rows, targets = zip(*(condensed_rows(*fold) for fold in folds), strict=True)
+    ends = list(accumulate(map(len, rows), initial=0))
+    if ends[-1] < len(t):
+        Phi, t = np.concatenate(rows), np.concatenate(targets)
+    fits = (_fit(np.delete(Phi, own, axis=0), np.delete(t, own), lambda_) for own in map(slice, ends, ends[1:]))
+    return float(np.mean([prediction_error(*fold, w) for fold, w in zip(folds, fits, strict=True)]))
 
 
 @checked
@@ -53,8 +64,8 @@ def loo_error(Phi: ArrayLike, t: ArrayLike, lambda_: float = 0.0) -> float:
 
 def _read(Phi: ArrayLike, t: ArrayLike, lambda_: float) -> tuple[Array, Array, float]:
     sizes = Sizes()
-    Phi, t, lambda_ = sizes.array("Phi", Phi, "N", "D"), sizes.array("t", t, "N"), sizes.number("lambda_", lambda_)
-    require(lambda_ >= 0, "lambda_ must not be negative")
+    Phi, t = sizes.array("Phi", Phi, "N", "D"), sizes.array("t", t, "N")
+    lambda_ = sizes.number("lambda_", lambda_, at_least=0)
     require(len(t) > 1, "Phi needs two rows: one to fit, and one to test")
     return Phi, t, lambda_
 
@@ -67,9 +78,15 @@ def _random(seed: int) -> np.random.RandomState:
 def _errors(Phi: Array, t: Array, lambda_: float, test_sets: Iterable[Array]) -> list[float]:
     errors = []
     for test in test_sets:
-        try:
-            w = ridge_fit(np.delete(Phi, test, axis=0), np.delete(t, test), lambda_)
-        except ValueError as error:
-            raise ValueError(f"{error}, once a test set is left out") from None
-        errors.append(prediction_error(Phi[test], t[test], w))
+        kept = np.ones(len(t), bool)
+        kept[test] = False
+        w = _fit(Phi.compress(kept, axis=0), t.compress(kept), lambda_)
+        errors.append(prediction_error(Phi.compress(~kept, axis=0), t.compress(~kept), w))
     return errors
+
+
+def _fit(Phi: Array, t: Array, lambda_: float) -> Array:
+    try:
+        return ridge_fit(Phi, t, lambda_)
+    except ValueError as error:
+        raise ValueError(f"{error}, once a test set is left out") from None

@@ -64,7 +64,7 @@ def risk_minimisation(d: pr.Derivation) -> None:
     d.result(plain, label="With no penalty it is the mean")
     d.result(median, label="Under the absolute loss it is the median $m$")
     for kind, loss in {"zero_one": wrong, "squared": squared, "absolute": absolute}.items():
-        d.export(f"{kind}_loss", loss, summary="The loss of each prediction f.", arguments={"y": "y", "f": "f"})
+        d.export(f"{kind}_loss", loss, summary="The loss of each prediction.", arguments={"y": "y", "predictions": "f"})
     d.export("log_loss", surprise, summary="The loss of each probability given to the truth.", arguments={"P": "P"})
     d.export("mean_loss", empirical, summary="The empirical risk, from the losses.", arguments={"losses": r"\ell_i"})
     priced = {"risk": r"R_{\text{emp}}", "complexity": "J", "lambda_": r"\lambda"}

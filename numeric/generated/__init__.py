@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ..boosting import adaboost_fit, adaboost_predict
     from ..densities import histogram_density
+    from ..impurities import entropy, gain_ratio, gini, information_gain
     from ..logistic import logistic_fit
     from ..metrics import accuracy, confusion_matrix, f_score, pr_curve, precision, recall, roc_curve
     from ..neighbours import nearest_neighbour_predict
     from ..perceptrons import augment, perceptron_batch, perceptron_serial
     from ..quadrics import micd_shape
     from ..risks import empirical_risk, loss, structural_risk
-    from ..splits import best_split, entropy, gain_ratio, gini, information_gain
+    from ..splits import best_split
     from ..svm import svm_fit
     from ..thresholds import map_thresholds
     from ..trees import decision_tree_fit, decision_tree_predict
@@ -234,7 +235,7 @@ MODULES = {
     "decoupling_matrix": ".generated.whitening",
     "density_from_count": ".generated.density_basics",
     "empirical_risk": ".risks",
-    "entropy": ".splits",
+    "entropy": ".impurities",
     "entropy_by_row": ".generated.decision_tree",
     "euclidean": ".generated.distances",
     "expected_mle_covariance": ".generated.mle_covariance_bias",
@@ -244,14 +245,14 @@ MODULES = {
     "fisher_discriminant": ".generated.fisher",
     "fit_line": ".generated.least_squares",
     "foot_point": ".generated.linear_discriminant",
-    "gain_ratio": ".splits",
-    "gini": ".splits",
+    "gain_ratio": ".impurities",
+    "gini": ".impurities",
     "gini_by_row": ".generated.decision_tree",
     "histogram_density": ".densities",
     "hoeffding_bound": ".generated.hoeffding_pac",
     "holdout_error": ".validation",
     "impurity_fall": ".generated.decision_tree",
-    "information_gain": ".splits",
+    "information_gain": ".impurities",
     "kernel_density": ".generated.kernel_density",
     "kfold_error": ".validation",
     "kkt_residuals": ".generated.lagrange_kkt",

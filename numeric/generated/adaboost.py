@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Numbers, Sizes, checked, nonnegative, nonzero, require
+from ..primitives.checks import Array, Numbers, Sizes, checked, nonnegative, nonzero
 
 
 @checked
@@ -18,21 +18,15 @@ def weighted_error(weights: ArrayLike, y: ArrayLike, predictions: ArrayLike) -> 
 
     Arguments:
         weights: wᵢ, shape (N,)
-        y: yᵢ, shape (N,)
-        predictions: Gᵢ, shape (N,)
-
-    Requires:
-        yᵢ ∈ {-1, 1}
-        Gᵢ ∈ {-1, 1}
+        y: yᵢ, shape (N,), among -1 and 1
+        predictions: Gᵢ, shape (N,), among -1 and 1
 
     Derived in `pr-symbolic derive adaboost`.
     """
     sizes = Sizes()
     weights = sizes.array("weights", weights, "N", scan=False)
-    y = sizes.array("y", y, "N")
-    predictions = sizes.array("predictions", predictions, "N")
-    require((y == -1) | (y == 1), "y: yᵢ ∈ {-1, 1} must hold")
-    require((predictions == -1) | (predictions == 1), "predictions: Gᵢ ∈ {-1, 1} must hold")
+    y = sizes.array("y", y, "N", among=(-1, 1))
+    predictions = sizes.array("predictions", predictions, "N", among=(-1, 1))
     epsilon = weights @ (1.0 * (predictions != y))
     return float(epsilon)
 
@@ -45,18 +39,12 @@ def adaboost_weight(error: ArrayLike) -> Numbers:
         alpha = (1/2) ln((1 - ϵ)/ϵ)
 
     Arguments:
-        error: ϵ, a number
-
-    Requires:
-        0 < ϵ
-        ϵ < 1
+        error: ϵ, a number, above 0, below 1
 
     Derived in `pr-symbolic derive adaboost`.
     """
     sizes = Sizes()
-    error = sizes.numbers("error", error)
-    require(error > 0, "error: 0 < ϵ must hold")
-    require(error < 1, "error: ϵ < 1 must hold")
+    error = sizes.numbers("error", error, above=0, below=1)
     alpha = 0.5 * np.log((1 - error) / error)
     return sizes.spread(alpha)
 
@@ -73,23 +61,17 @@ def adaboost_reweight(weights: ArrayLike, y: ArrayLike, predictions: ArrayLike, 
 
     Arguments:
         weights: wᵢ, shape (N,)
-        y: yᵢ, shape (N,)
-        predictions: Gᵢ, shape (N,)
+        y: yᵢ, shape (N,), among -1 and 1
+        predictions: Gᵢ, shape (N,), among -1 and 1
         alpha: α, a number
-
-    Requires:
-        yᵢ ∈ {-1, 1}
-        Gᵢ ∈ {-1, 1}
 
     Derived in `pr-symbolic derive adaboost`.
     """
     sizes = Sizes()
     weights = sizes.array("weights", weights, "N", scan=False)
-    y = sizes.array("y", y, "N")
-    predictions = sizes.array("predictions", predictions, "N")
+    y = sizes.array("y", y, "N", among=(-1, 1))
+    predictions = sizes.array("predictions", predictions, "N", among=(-1, 1))
     alpha = sizes.number("alpha", alpha)
-    require((y == -1) | (y == 1), "y: yᵢ ∈ {-1, 1} must hold")
-    require((predictions == -1) | (predictions == 1), "predictions: Gᵢ ∈ {-1, 1} must hold")
     t1 = -alpha * y * predictions
     t2 = np.max(t1)
     t3 = np.exp(t1 - t2) @ weights

@@ -5,7 +5,7 @@ Written by `pr-symbolic generate`. Do not edit.
 
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Sizes, checked, require
+from ..primitives.checks import Sizes, checked
 from ..primitives.moments import column_means
 
 
@@ -21,24 +21,18 @@ def posterior_mean(x: ArrayLike, sigma: ArrayLike, mu_0: ArrayLike, sigma_0: Arr
 
     Arguments:
         x: xₙ, shape (N,)
-        sigma: σ, a number
+        sigma: σ, a number, above 0
         mu_0: μ₀, a number
-        sigma_0: σ₀, a number
-
-    Requires:
-        σ > 0
-        σ₀ > 0
+        sigma_0: σ₀, a number, above 0
 
     Derived in `pr-symbolic derive bayes-gaussian-mean`.
     """
     sizes = Sizes()
     x = sizes.array("x", x, "N", scan=False)
-    sigma = sizes.number("sigma", sigma)
+    sigma = sizes.number("sigma", sigma, above=0)
     mu_0 = sizes.number("mu_0", mu_0)
-    sigma_0 = sizes.number("sigma_0", sigma_0)
+    sigma_0 = sizes.number("sigma_0", sigma_0, above=0)
     N = sizes["N"]
-    require(sigma > 0, "sigma: σ > 0 must hold")
-    require(sigma_0 > 0, "sigma_0: σ₀ > 0 must hold")
     t1 = N * sigma_0**2
     m = column_means(x)
     t2 = sigma**2
@@ -56,24 +50,18 @@ def posterior_variance(x: ArrayLike, sigma: ArrayLike, mu_0: ArrayLike, sigma_0:
 
     Arguments:
         x: xₙ, shape (N,)
-        sigma: σ, a number
+        sigma: σ, a number, above 0
         mu_0: μ₀, a number
-        sigma_0: σ₀, a number
-
-    Requires:
-        σ > 0
-        σ₀ > 0
+        sigma_0: σ₀, a number, above 0
 
     Derived in `pr-symbolic derive bayes-gaussian-mean`.
     """
     sizes = Sizes()
     x = sizes.array("x", x, "N")
-    sigma = sizes.number("sigma", sigma)
+    sigma = sizes.number("sigma", sigma, above=0)
     mu_0 = sizes.number("mu_0", mu_0)
-    sigma_0 = sizes.number("sigma_0", sigma_0)
+    sigma_0 = sizes.number("sigma_0", sigma_0, above=0)
     N = sizes["N"]
-    require(sigma > 0, "sigma: σ > 0 must hold")
-    require(sigma_0 > 0, "sigma_0: σ₀ > 0 must hold")
     t1 = sigma_0**2
     t2 = sigma**2
     value = t1 * t2 / (N * t1 + t2)

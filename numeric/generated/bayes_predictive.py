@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, require
+from ..primitives.checks import Numbers, Sizes, checked
 
 
 @checked
@@ -18,23 +18,17 @@ def predictive_density(x: ArrayLike, sigma: ArrayLike, mu_theta: ArrayLike, sigm
 
     Arguments:
         x: x, a number
-        sigma: σ, a number
+        sigma: σ, a number, above 0
         mu_theta: μ_θ, a number
-        sigma_theta: σ_θ, a number
-
-    Requires:
-        σ > 0
-        σ_θ > 0
+        sigma_theta: σ_θ, a number, above 0
 
     Derived in `pr-symbolic derive bayes-predictive`.
     """
     sizes = Sizes()
     x = sizes.numbers("x", x)
-    sigma = sizes.numbers("sigma", sigma)
+    sigma = sizes.numbers("sigma", sigma, above=0)
     mu_theta = sizes.numbers("mu_theta", mu_theta)
-    sigma_theta = sizes.numbers("sigma_theta", sigma_theta)
-    require(sigma > 0, "sigma: σ > 0 must hold")
-    require(sigma_theta > 0, "sigma_theta: σ_θ > 0 must hold")
+    sigma_theta = sizes.numbers("sigma_theta", sigma_theta, above=0)
     t1 = sigma**2 + sigma_theta**2
     density = np.exp(-((x - mu_theta) ** 2) / (2 * t1)) / np.sqrt(2 * np.pi * t1)
     return sizes.spread(density)

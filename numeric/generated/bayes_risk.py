@@ -20,20 +20,18 @@ def conditional_risk(posteriors: ArrayLike, losses: ArrayLike) -> Array:
         Rₙᵢ = ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
 
     Arguments:
-        posteriors: qₙⱼ, shape (N, K)
+        posteriors: qₙⱼ, shape (N, K), at least 0
         losses: λᵢⱼ, shape (A, K)
 
     Requires:
         ∑ⱼ₌₁ᴷ qₙⱼ = 1
-        qₙⱼ ≥ 0
 
     Derived in `pr-symbolic derive bayes-risk`.
     """
     sizes = Sizes()
-    posteriors = sizes.array("posteriors", posteriors, "N", "K", scan=False)
+    posteriors = sizes.array("posteriors", posteriors, "N", "K", scan=False, at_least=0)
     losses = sizes.array("losses", losses, "A", "K", scan=False)
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
-    require(posteriors >= 0, "posteriors: qₙⱼ ≥ 0 must hold")
     R = (losses @ posteriors.T).T
     return np.asarray(R, float)
 
@@ -46,23 +44,21 @@ def bayes_decide(posteriors: ArrayLike, losses: ArrayLike) -> Array:
         cₙ = argmin[1 ≤ i ≤ A] ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
 
     Arguments:
-        posteriors: qₙⱼ, shape (N, K)
+        posteriors: qₙⱼ, shape (N, K), at least 0
         losses: λᵢⱼ, shape (A, K)
 
     Requires:
         ∑ⱼ₌₁ᴷ qₙⱼ = 1
-        qₙⱼ ≥ 0
 
     The position of a maximum or a minimum is counted from 0.
 
     Derived in `pr-symbolic derive bayes-risk`.
     """
     sizes = Sizes()
-    posteriors = sizes.array("posteriors", posteriors, "N", "K")
+    posteriors = sizes.array("posteriors", posteriors, "N", "K", at_least=0)
     losses = sizes.array("losses", losses, "A", "K")
     A = sizes["A"]
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
-    require(posteriors >= 0, "posteriors: qₙⱼ ≥ 0 must hold")
     c = in_blocks(_bayes_decide_block1, A, 1, posteriors, losses)
     return np.asarray(c, int)
 
@@ -80,21 +76,19 @@ def mean_risk(posteriors: ArrayLike, losses: ArrayLike) -> float:
         R̄ = (1/N) ∑ₙ₌₁ᴺ min[1 ≤ i ≤ A] ∑ⱼ₌₁ᴷ λᵢⱼ qₙⱼ
 
     Arguments:
-        posteriors: qₙⱼ, shape (N, K)
+        posteriors: qₙⱼ, shape (N, K), at least 0
         losses: λᵢⱼ, shape (A, K)
 
     Requires:
         ∑ⱼ₌₁ᴷ qₙⱼ = 1
-        qₙⱼ ≥ 0
 
     Derived in `pr-symbolic derive bayes-risk`.
     """
     sizes = Sizes()
-    posteriors = sizes.array("posteriors", posteriors, "N", "K")
+    posteriors = sizes.array("posteriors", posteriors, "N", "K", at_least=0)
     losses = sizes.array("losses", losses, "A", "K")
     A = sizes["A"]
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
-    require(posteriors >= 0, "posteriors: qₙⱼ ≥ 0 must hold")
     R_bar = column_means(in_blocks(_mean_risk_block1, A, 1, posteriors, losses))
     return float(R_bar)
 

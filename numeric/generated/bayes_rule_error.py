@@ -17,20 +17,14 @@ def posterior(likelihoods: ArrayLike, priors: ArrayLike) -> Array:
         qₙₖ = Pₖ fₙₖ/(∑ⱼ₌₁ᴷ Pⱼ fₙⱼ)
 
     Arguments:
-        likelihoods: fₙₖ, shape (N, K)
-        priors: Pₖ, shape (K,)
-
-    Requires:
-        Pₖ ≥ 0
-        fₙₖ ≥ 0
+        likelihoods: fₙₖ, shape (N, K), at least 0
+        priors: Pₖ, shape (K,), at least 0
 
     Derived in `pr-symbolic derive bayes-rule-error`.
     """
     sizes = Sizes()
-    likelihoods = sizes.array("likelihoods", likelihoods, "N", "K", scan=False)
-    priors = sizes.array("priors", priors, "K", scan=False)
-    require(priors >= 0, "priors: Pₖ ≥ 0 must hold")
-    require(likelihoods >= 0, "likelihoods: fₙₖ ≥ 0 must hold")
+    likelihoods = sizes.array("likelihoods", likelihoods, "N", "K", scan=False, at_least=0)
+    priors = sizes.array("priors", priors, "K", scan=False, at_least=0)
     t1 = nonzero(likelihoods @ priors, "likelihoods, priors: ∑ⱼ₌₁ᴷ Pⱼ fₙⱼ is zero, and the formula divides by it")
     q = priors * likelihoods / t1[:, None]
     return np.asarray(q, float)
@@ -44,17 +38,15 @@ def map_error(posteriors: ArrayLike) -> Array:
         errorₙ = 1 - max[1 ≤ j ≤ K] qₙⱼ
 
     Arguments:
-        posteriors: qₙₖ, shape (N, K)
+        posteriors: qₙₖ, shape (N, K), at least 0
 
     Requires:
-        qₙₖ ≥ 0
         ∑ⱼ₌₁ᴷ qₙⱼ = 1
 
     Derived in `pr-symbolic derive bayes-rule-error`.
     """
     sizes = Sizes()
-    posteriors = sizes.array("posteriors", posteriors, "N", "K")
-    require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
+    posteriors = sizes.array("posteriors", posteriors, "N", "K", at_least=0)
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
     error = 1 - np.max(posteriors, axis=1)
     return np.asarray(error, float)

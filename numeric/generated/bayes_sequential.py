@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, require
+from ..primitives.checks import Numbers, Sizes, checked
 
 
 @checked
@@ -19,23 +19,17 @@ def posterior_update(x: ArrayLike, sigma: ArrayLike, mu_0: ArrayLike, sigma_0: A
 
     Arguments:
         x: x, a number
-        sigma: σ, a number
+        sigma: σ, a number, above 0
         mu_0: μ₀, a number
-        sigma_0: σ₀, a number
-
-    Requires:
-        σ > 0
-        σ₀ > 0
+        sigma_0: σ₀, a number, above 0
 
     Derived in `pr-symbolic derive bayes-sequential`.
     """
     sizes = Sizes()
-    x = sizes.numbers("x", x)
-    sigma = sizes.numbers("sigma", sigma)
-    mu_0 = sizes.numbers("mu_0", mu_0)
-    sigma_0 = sizes.numbers("sigma_0", sigma_0)
-    require(sigma > 0, "sigma: σ > 0 must hold")
-    require(sigma_0 > 0, "sigma_0: σ₀ > 0 must hold")
+    x = sizes.numbers("x", x, scan=False)
+    sigma = sizes.numbers("sigma", sigma, above=0)
+    mu_0 = sizes.numbers("mu_0", mu_0, scan=False)
+    sigma_0 = sizes.numbers("sigma_0", sigma_0, scan=False, above=0)
     t1 = sigma_0**2
     t2 = sigma**2
     mu_1 = mu_0 + t1 * (x - mu_0) / (t2 + t1)

@@ -5,7 +5,7 @@ Written by `pr-symbolic generate`. Do not edit.
 
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, nonzero, require
+from ..primitives.checks import Numbers, Sizes, checked, nonzero
 
 
 @checked
@@ -16,28 +16,18 @@ def accuracy_from_counts(TP: ArrayLike, FP: ArrayLike, TN: ArrayLike, FN: ArrayL
         accuracy = (TP + TN)/(TP + TN + FP + FN)
 
     Arguments:
-        TP: TP, a number
-        FP: FP, a number
-        TN: TN, a number
-        FN: FN, a number
-
-    Requires:
-        TP ≥ 0
-        FP ≥ 0
-        TN ≥ 0
-        FN ≥ 0
+        TP: TP, a number, at least 0
+        FP: FP, a number, at least 0
+        TN: TN, a number, at least 0
+        FN: FN, a number, at least 0
 
     Derived in `pr-symbolic derive classification-metrics`.
     """
     sizes = Sizes()
-    TP = sizes.numbers("TP", TP)
-    FP = sizes.numbers("FP", FP)
-    TN = sizes.numbers("TN", TN)
-    FN = sizes.numbers("FN", FN)
-    require(TP >= 0, "TP: TP ≥ 0 must hold")
-    require(FP >= 0, "FP: FP ≥ 0 must hold")
-    require(TN >= 0, "TN: TN ≥ 0 must hold")
-    require(FN >= 0, "FN: FN ≥ 0 must hold")
+    TP = sizes.numbers("TP", TP, scan=False, at_least=0)
+    FP = sizes.numbers("FP", FP, at_least=0)
+    TN = sizes.numbers("TN", TN, scan=False, at_least=0)
+    FN = sizes.numbers("FN", FN, at_least=0)
     t1 = TP + TN
     accuracy = t1 / nonzero(t1 + FP + FN, "TP, FP, TN, FN: TP + TN + FP + FN is zero, and the formula divides by it")
     return sizes.spread(accuracy)
@@ -51,20 +41,14 @@ def precision_from_counts(TP: ArrayLike, FP: ArrayLike) -> Numbers:
         precision = TP/(TP + FP)
 
     Arguments:
-        TP: TP, a number
-        FP: FP, a number
-
-    Requires:
-        TP ≥ 0
-        FP ≥ 0
+        TP: TP, a number, at least 0
+        FP: FP, a number, at least 0
 
     Derived in `pr-symbolic derive classification-metrics`.
     """
     sizes = Sizes()
-    TP = sizes.numbers("TP", TP)
-    FP = sizes.numbers("FP", FP)
-    require(TP >= 0, "TP: TP ≥ 0 must hold")
-    require(FP >= 0, "FP: FP ≥ 0 must hold")
+    TP = sizes.numbers("TP", TP, scan=False, at_least=0)
+    FP = sizes.numbers("FP", FP, at_least=0)
     precision = TP / nonzero(TP + FP, "TP, FP: TP + FP is zero, and the formula divides by it")
     return sizes.spread(precision)
 
@@ -77,20 +61,14 @@ def recall_from_counts(TP: ArrayLike, FN: ArrayLike) -> Numbers:
         recall = TP/(TP + FN)
 
     Arguments:
-        TP: TP, a number
-        FN: FN, a number
-
-    Requires:
-        TP ≥ 0
-        FN ≥ 0
+        TP: TP, a number, at least 0
+        FN: FN, a number, at least 0
 
     Derived in `pr-symbolic derive classification-metrics`.
     """
     sizes = Sizes()
-    TP = sizes.numbers("TP", TP)
-    FN = sizes.numbers("FN", FN)
-    require(TP >= 0, "TP: TP ≥ 0 must hold")
-    require(FN >= 0, "FN: FN ≥ 0 must hold")
+    TP = sizes.numbers("TP", TP, scan=False, at_least=0)
+    FN = sizes.numbers("FN", FN, at_least=0)
     recall = TP / nonzero(TP + FN, "TP, FN: TP + FN is zero, and the formula divides by it")
     return sizes.spread(recall)
 
@@ -103,28 +81,18 @@ def f_score_from_counts(TP: ArrayLike, FP: ArrayLike, FN: ArrayLike, a: ArrayLik
         F = (a² + 1) TP/((a² + 1) TP + a² · FN + FP)
 
     Arguments:
-        TP: TP, a number
-        FP: FP, a number
-        FN: FN, a number
-        a: a, a number
-
-    Requires:
-        TP ≥ 0
-        FP ≥ 0
-        FN ≥ 0
-        a > 0
+        TP: TP, a number, at least 0
+        FP: FP, a number, at least 0
+        FN: FN, a number, at least 0
+        a: a, a number, above 0
 
     Derived in `pr-symbolic derive classification-metrics`.
     """
     sizes = Sizes()
-    TP = sizes.numbers("TP", TP)
-    FP = sizes.numbers("FP", FP)
-    FN = sizes.numbers("FN", FN)
-    a = sizes.numbers("a", a)
-    require(TP >= 0, "TP: TP ≥ 0 must hold")
-    require(FP >= 0, "FP: FP ≥ 0 must hold")
-    require(FN >= 0, "FN: FN ≥ 0 must hold")
-    require(a > 0, "a: a > 0 must hold")
+    TP = sizes.numbers("TP", TP, scan=False, at_least=0)
+    FP = sizes.numbers("FP", FP, at_least=0)
+    FN = sizes.numbers("FN", FN, at_least=0)
+    a = sizes.numbers("a", a, scan=False, above=0)
     t1 = a**2
     t2 = (t1 + 1) * TP
     t3 = t2 + t1 * FN + FP

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..primitives.blocks import in_blocks
-from ..primitives.checks import Array, Numbers, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Numbers, Sizes, checked, nonzero
 from ..primitives.regression import gram_inverse_factors
 
 
@@ -47,18 +47,14 @@ def leverages(Phi: ArrayLike, lambda_: ArrayLike) -> Array:
 
     Arguments:
         Phi: ϕₙ, shape (N, D)
-        lambda_: λ, a number
-
-    Requires:
-        λ ≥ 0
+        lambda_: λ, a number, at least 0
 
     Derived in `pr-symbolic derive cross-validation`.
     """
     sizes = Sizes()
     Phi = sizes.array("Phi", Phi, "N", "D")
-    lambda_ = sizes.number("lambda_", lambda_)
+    lambda_ = sizes.number("lambda_", lambda_, at_least=0)
     D = sizes["D"]
-    require(lambda_ >= 0, "lambda_: λ ≥ 0 must hold")
     t1 = gram_inverse_factors(Phi, lambda_, "Phi, lambda_: A is singular")
     h = in_blocks(_leverages_block1, D, 1, Phi, t1[0], t1[1])
     return np.asarray(h, float)

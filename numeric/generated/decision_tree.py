@@ -82,7 +82,7 @@ def relative_gain(gain: ArrayLike, split_entropy: ArrayLike) -> Numbers:
     Derived in `pr-symbolic derive decision-tree`.
     """
     sizes = Sizes()
-    gain = sizes.numbers("gain", gain)
+    gain = sizes.numbers("gain", gain, scan=False)
     split_entropy = sizes.numbers("split_entropy", split_entropy)
     GainRatio = gain / nonzero(split_entropy, "split_entropy is zero, and the formula divides by it")
     return sizes.spread(GainRatio)

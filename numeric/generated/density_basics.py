@@ -18,19 +18,13 @@ def count_moments(N: ArrayLike, P: ArrayLike) -> tuple[Numbers, Numbers]:
 
     Arguments:
         N: N, a number
-        P: P, a number
-
-    Requires:
-        0 ≤ P
-        P ≤ 1
+        P: P, a number, at least 0, at most 1
 
     Derived in `pr-symbolic derive density-basics`.
     """
     sizes = Sizes()
     N = sizes.count("N", N)
-    P = sizes.numbers("P", P)
-    require(P >= 0, "P: 0 ≤ P must hold")
-    require(P <= 1, "P: P ≤ 1 must hold")
+    P = sizes.numbers("P", P, scan=False, at_least=0, at_most=1)
     mean = N * P
     variance = mean * (1 - P)
     return sizes.spread(mean), sizes.spread(variance)
@@ -44,23 +38,19 @@ def density_from_count(k: ArrayLike, N: ArrayLike, V: ArrayLike) -> Numbers:
         p̂ = k/(N V)
 
     Arguments:
-        k: k, a number
+        k: k, a number, at least 0
         N: N, a number
-        V: V, a number
+        V: V, a number, above 0
 
     Requires:
-        V > 0
-        0 ≤ k
         k ≤ N
 
     Derived in `pr-symbolic derive density-basics`.
     """
     sizes = Sizes()
     N = sizes.count("N", N)
-    k = sizes.numbers("k", k)
-    V = sizes.numbers("V", V)
-    require(V > 0, "V: V > 0 must hold")
-    require(k >= 0, "k: 0 ≤ k must hold")
+    k = sizes.numbers("k", k, scan=False, at_least=0)
+    V = sizes.numbers("V", V, above=0)
     require(k <= N, "k, N: k ≤ N must hold")
     p_hat = k / (N * V)
     return sizes.spread(p_hat)

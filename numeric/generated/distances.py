@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Sizes, checked, nonnegative, require
+from ..primitives.checks import Sizes, checked, nonnegative
 
 
 @checked
@@ -63,18 +63,14 @@ def weighted_euclidean(x: ArrayLike, z: ArrayLike, w: ArrayLike) -> float:
     Arguments:
         x: x, shape (p,)
         z: z, shape (p,)
-        w: w, shape (p,)
-
-    Requires:
-        wⱼ > 0
+        w: w, shape (p,), above 0
 
     Derived in `pr-symbolic derive distances`.
     """
     sizes = Sizes()
     x = sizes.array("x", x, "p")
     z = sizes.array("z", z, "p")
-    w = sizes.array("w", w, "p")
-    require(w > 0, "w: wⱼ > 0 must hold")
+    w = sizes.array("w", w, "p", above=0)
     t1 = x - z
     d_w = np.sqrt(nonnegative(t1 @ (t1 * w), "x, z, w: (x - z)ᵀ I_w (x - z) must not be negative, for its root"))
     return float(d_w)

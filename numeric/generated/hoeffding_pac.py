@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, require
+from ..primitives.checks import Numbers, Sizes, checked
 
 
 @checked
@@ -18,19 +18,15 @@ def hoeffding_bound(N: ArrayLike, epsilon: ArrayLike, hypotheses: ArrayLike) -> 
 
     Arguments:
         N: N, a number
-        epsilon: ϵ, a number
+        epsilon: ϵ, a number, above 0
         hypotheses: M, a number
-
-    Requires:
-        ϵ > 0
 
     Derived in `pr-symbolic derive hoeffding-pac`.
     """
     sizes = Sizes()
     N = sizes.count("N", N)
     hypotheses = sizes.count("hypotheses", hypotheses)
-    epsilon = sizes.numbers("epsilon", epsilon)
-    require(epsilon > 0, "epsilon: ϵ > 0 must hold")
+    epsilon = sizes.numbers("epsilon", epsilon, above=0)
     bound = 2 * hypotheses * np.exp(-2 * N * epsilon**2)
     return sizes.spread(bound)
 
@@ -43,23 +39,15 @@ def pac_sample_size(epsilon: ArrayLike, delta: ArrayLike, hypotheses: ArrayLike)
         samples = ⌈(1/(2ϵ²)) ln(2M/δ)⌉
 
     Arguments:
-        epsilon: ϵ, a number
-        delta: δ, a number
+        epsilon: ϵ, a number, above 0
+        delta: δ, a number, above 0, below 1
         hypotheses: M, a number
-
-    Requires:
-        ϵ > 0
-        0 < δ
-        δ < 1
 
     Derived in `pr-symbolic derive hoeffding-pac`.
     """
     sizes = Sizes()
     hypotheses = sizes.count("hypotheses", hypotheses)
-    epsilon = sizes.numbers("epsilon", epsilon)
-    delta = sizes.numbers("delta", delta)
-    require(epsilon > 0, "epsilon: ϵ > 0 must hold")
-    require(delta > 0, "delta: 0 < δ must hold")
-    require(delta < 1, "delta: δ < 1 must hold")
+    epsilon = sizes.numbers("epsilon", epsilon, above=0)
+    delta = sizes.numbers("delta", delta, above=0, below=1)
     samples = np.ceil(np.log(2 * hypotheses / delta) / (2 * epsilon**2))
     return sizes.spread(samples)

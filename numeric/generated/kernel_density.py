@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, require
+from ..primitives.checks import Array, Sizes, checked
 from ..primitives.pairwise import gaussian_sums
 
 
@@ -23,19 +23,15 @@ def kernel_density(X: ArrayLike, samples: ArrayLike, h: ArrayLike) -> Array:
     Arguments:
         X: xₘ′, shape (M, p)
         samples: xₙ, shape (N, p)
-        h: h, a number
-
-    Requires:
-        h > 0
+        h: h, a number, above 0
 
     Derived in `pr-symbolic derive kernel-density`.
     """
     sizes = Sizes()
     X = sizes.array("X", X, "M", "p", scan=False)
     samples = sizes.array("samples", samples, "N", "p", scan=False)
-    h = sizes.number("h", h)
+    h = sizes.number("h", h, above=0)
     p = sizes["p"]
     N = sizes["N"]
-    require(h > 0, "h: h > 0 must hold")
     p_hat_G = gaussian_sums(X, samples, -0.5 / (h * h), -0.5 * p * np.log(2 * np.pi) - p * np.log(h), 1) / N
     return np.asarray(p_hat_G, float)

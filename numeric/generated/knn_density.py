@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked, defined, positive, require
-from ..primitives.pairwise import ranked_distances
+from ..primitives.nearest import ranked_distances
 from ..primitives.special import log_gamma
 
 

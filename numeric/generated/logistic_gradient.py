@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, require
+from ..primitives.checks import Array, Sizes, checked
 from ..primitives.moments import weighted_scatter
 from ..primitives.special import softplus_excess
 
@@ -23,19 +23,15 @@ def cross_entropy(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> float:
 
     Arguments:
         X: xᵢ, shape (n, D)
-        y: yᵢ, shape (n,)
+        y: yᵢ, shape (n,), among 0 and 1
         theta: θ, shape (D,)
-
-    Requires:
-        yᵢ ∈ {0, 1}
 
     Derived in `pr-symbolic derive logistic-gradient`.
     """
     sizes = Sizes()
     X = sizes.array("X", X, "n", "D")
-    y = sizes.array("y", y, "n", scan=False)
+    y = sizes.array("y", y, "n", scan=False, among=(0, 1))
     theta = sizes.array("theta", theta, "D")
-    require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     t1 = X @ theta
     t2 = softplus_excess(t1)
     J = -np.sum(-y * (np.maximum(-t1, 0) + t2) - (1 - y) * (np.maximum(t1, 0) + t2))
@@ -54,19 +50,15 @@ def logistic_gradient(X: ArrayLike, y: ArrayLike, theta: ArrayLike) -> Array:
 
     Arguments:
         X: xᵢ, shape (n, D)
-        y: yᵢ, shape (n,)
+        y: yᵢ, shape (n,), among 0 and 1
         theta: θ, shape (D,)
-
-    Requires:
-        yᵢ ∈ {0, 1}
 
     Derived in `pr-symbolic derive logistic-gradient`.
     """
     sizes = Sizes()
     X = sizes.array("X", X, "n", "D", scan=False)
-    y = sizes.array("y", y, "n", scan=False)
+    y = sizes.array("y", y, "n", scan=False, among=(0, 1))
     theta = sizes.array("theta", theta, "D")
-    require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     h_i = 1 / (1 + np.exp(-(X @ theta)))
     g = (h_i - y) @ X
     return np.asarray(g, float)

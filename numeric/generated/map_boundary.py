@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, require
+from ..primitives.checks import Array, Sizes, checked
 from ..primitives.linear import cholesky_factor, log_det_from_factor, solve_vector
 from ..primitives.order import first_largest
 from ..primitives.pairwise import whitened_distances
@@ -26,11 +26,10 @@ def map_discriminant(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, pri
         X: xₙ, shape (N, p)
         means: μₖ, shape (K, p)
         covariances: Σₖ, shape (K, p, p)
-        priors: Pₖ, shape (K,)
+        priors: Pₖ, shape (K,), above 0
 
     Requires:
         Σₖ ≻ 0
-        Pₖ > 0
 
     Derived in `pr-symbolic derive map-boundary`.
     """
@@ -38,10 +37,9 @@ def map_discriminant(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, pri
     X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
     covariances = sizes.array("covariances", covariances, "K", "p", "p", scan=False)
-    priors = sizes.array("priors", priors, "K")
+    priors = sizes.array("priors", priors, "K", above=0)
     p = sizes["p"]
     t1 = cholesky_factor(covariances, "covariances is singular, or is not symmetric positive definite")
-    require(priors > 0, "priors: Pₖ > 0 must hold")
     t2 = -0.5 * whitened_distances(X, means, t1) - (0.5 * p * np.log(2 * np.pi) + 0.5 * log_det_from_factor(t1))
     s = t2 + np.log(priors)
     return np.asarray(s, float)
@@ -62,11 +60,10 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
         X: xₙ, shape (N, p)
         means: μₖ, shape (K, p)
         covariances: Σₖ, shape (K, p, p)
-        priors: Pₖ, shape (K,)
+        priors: Pₖ, shape (K,), above 0
 
     Requires:
         Σₖ ≻ 0
-        Pₖ > 0
 
     The position of a maximum or a minimum is counted from 0.
 
@@ -76,10 +73,9 @@ def map_predict(X: ArrayLike, means: ArrayLike, covariances: ArrayLike, priors: 
     X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
     covariances = sizes.array("covariances", covariances, "K", "p", "p", scan=False)
-    priors = sizes.array("priors", priors, "K")
+    priors = sizes.array("priors", priors, "K", above=0)
     p = sizes["p"]
     t1 = cholesky_factor(covariances, "covariances is singular, or is not symmetric positive definite")
-    require(priors > 0, "priors: Pₖ > 0 must hold")
     t2 = -0.5 * whitened_distances(X, means, t1) - (0.5 * p * np.log(2 * np.pi) + 0.5 * log_det_from_factor(t1))
     s_n_k = t2 + np.log(priors)
     c = first_largest(s_n_k)
@@ -104,13 +100,11 @@ def map_hyperplane(
         mu_1: μ₁, shape (p,)
         mu_2: μ₂, shape (p,)
         Sigma: Σ, shape (p, p)
-        P_1: P₁, a number
-        P_2: P₂, a number
+        P_1: P₁, a number, above 0
+        P_2: P₂, a number, above 0
 
     Requires:
         Σ ≻ 0
-        P₁ > 0
-        P₂ > 0
 
     Derived in `pr-symbolic derive map-boundary`.
     """
@@ -118,11 +112,9 @@ def map_hyperplane(
     mu_1 = sizes.array("mu_1", mu_1, "p", scan=False)
     mu_2 = sizes.array("mu_2", mu_2, "p", scan=False)
     Sigma = sizes.array("Sigma", Sigma, "p", "p", scan=False)
-    P_1 = sizes.number("P_1", P_1)
-    P_2 = sizes.number("P_2", P_2)
+    P_1 = sizes.number("P_1", P_1, above=0)
+    P_2 = sizes.number("P_2", P_2, above=0)
     cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
-    require(P_1 > 0, "P_1: P₁ > 0 must hold")
-    require(P_2 > 0, "P_2: P₂ > 0 must hold")
     w = solve_vector(Sigma, mu_1 - mu_2, "Sigma is singular")
     w_0 = np.log(P_1 / P_2) - 0.5 * (w @ (mu_1 + mu_2))
     return np.asarray(w, float), float(w_0)

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, nonnegative, nonzero, require
+from ..primitives.checks import Numbers, Sizes, checked, nonnegative, nonzero
 
 
 @checked
@@ -22,26 +22,18 @@ def map_shared_threshold(mu_1: ArrayLike, mu_2: ArrayLike, sigma: ArrayLike, P_1
     Arguments:
         mu_1: μ₁, a number
         mu_2: μ₂, a number
-        sigma: σ, a number
-        P_1: P₁, a number
-        P_2: P₂, a number
-
-    Requires:
-        σ > 0
-        P₁ > 0
-        P₂ > 0
+        sigma: σ, a number, above 0
+        P_1: P₁, a number, above 0
+        P_2: P₂, a number, above 0
 
     Derived in `pr-symbolic derive map-boundary-1d`.
     """
     sizes = Sizes()
-    mu_1 = sizes.numbers("mu_1", mu_1)
-    mu_2 = sizes.numbers("mu_2", mu_2)
-    sigma = sizes.numbers("sigma", sigma)
-    P_1 = sizes.numbers("P_1", P_1)
-    P_2 = sizes.numbers("P_2", P_2)
-    require(sigma > 0, "sigma: σ > 0 must hold")
-    require(P_1 > 0, "P_1: P₁ > 0 must hold")
-    require(P_2 > 0, "P_2: P₂ > 0 must hold")
+    mu_1 = sizes.numbers("mu_1", mu_1, scan=False)
+    mu_2 = sizes.numbers("mu_2", mu_2, scan=False)
+    sigma = sizes.numbers("sigma", sigma, scan=False, above=0)
+    P_1 = sizes.numbers("P_1", P_1, above=0)
+    P_2 = sizes.numbers("P_2", P_2, above=0)
     t1 = nonzero(mu_1 - mu_2, "mu_1, mu_2: μ₁ - μ₂ is zero, and the formula divides by it")
     delta = sigma**2 * np.log(P_2 / P_1) / t1
     x = delta + 0.5 * (mu_1 + mu_2)
@@ -68,30 +60,20 @@ def map_threshold_discriminant(
     Arguments:
         mu_1: μ₁, a number
         mu_2: μ₂, a number
-        sigma_1: σ₁, a number
-        sigma_2: σ₂, a number
-        P_1: P₁, a number
-        P_2: P₂, a number
-
-    Requires:
-        σ₁ > 0
-        σ₂ > 0
-        P₁ > 0
-        P₂ > 0
+        sigma_1: σ₁, a number, above 0
+        sigma_2: σ₂, a number, above 0
+        P_1: P₁, a number, above 0
+        P_2: P₂, a number, above 0
 
     Derived in `pr-symbolic derive map-boundary-1d`.
     """
     sizes = Sizes()
-    mu_1 = sizes.numbers("mu_1", mu_1)
-    mu_2 = sizes.numbers("mu_2", mu_2)
-    sigma_1 = sizes.numbers("sigma_1", sigma_1)
-    sigma_2 = sizes.numbers("sigma_2", sigma_2)
-    P_1 = sizes.numbers("P_1", P_1)
-    P_2 = sizes.numbers("P_2", P_2)
-    require(sigma_1 > 0, "sigma_1: σ₁ > 0 must hold")
-    require(sigma_2 > 0, "sigma_2: σ₂ > 0 must hold")
-    require(P_1 > 0, "P_1: P₁ > 0 must hold")
-    require(P_2 > 0, "P_2: P₂ > 0 must hold")
+    mu_1 = sizes.numbers("mu_1", mu_1, scan=False)
+    mu_2 = sizes.numbers("mu_2", mu_2, scan=False)
+    sigma_1 = sizes.numbers("sigma_1", sigma_1, scan=False, above=0)
+    sigma_2 = sizes.numbers("sigma_2", sigma_2, scan=False, above=0)
+    P_1 = sizes.numbers("P_1", P_1, above=0)
+    P_2 = sizes.numbers("P_2", P_2, above=0)
     L = np.log(P_1 * sigma_2 / (P_2 * sigma_1))
     Delta = (mu_1 - mu_2) ** 2 + 2 * (sigma_2 - sigma_1) * (sigma_2 + sigma_1) * L
     return sizes.spread(Delta)
@@ -122,30 +104,20 @@ def map_threshold_pair(
     Arguments:
         mu_1: μ₁, a number
         mu_2: μ₂, a number
-        sigma_1: σ₁, a number
-        sigma_2: σ₂, a number
-        P_1: P₁, a number
-        P_2: P₂, a number
-
-    Requires:
-        σ₁ > 0
-        σ₂ > 0
-        P₁ > 0
-        P₂ > 0
+        sigma_1: σ₁, a number, above 0
+        sigma_2: σ₂, a number, above 0
+        P_1: P₁, a number, above 0
+        P_2: P₂, a number, above 0
 
     Derived in `pr-symbolic derive map-boundary-1d`.
     """
     sizes = Sizes()
-    mu_1 = sizes.numbers("mu_1", mu_1)
-    mu_2 = sizes.numbers("mu_2", mu_2)
-    sigma_1 = sizes.numbers("sigma_1", sigma_1)
-    sigma_2 = sizes.numbers("sigma_2", sigma_2)
-    P_1 = sizes.numbers("P_1", P_1)
-    P_2 = sizes.numbers("P_2", P_2)
-    require(sigma_1 > 0, "sigma_1: σ₁ > 0 must hold")
-    require(sigma_2 > 0, "sigma_2: σ₂ > 0 must hold")
-    require(P_1 > 0, "P_1: P₁ > 0 must hold")
-    require(P_2 > 0, "P_2: P₂ > 0 must hold")
+    mu_1 = sizes.numbers("mu_1", mu_1, scan=False)
+    mu_2 = sizes.numbers("mu_2", mu_2, scan=False)
+    sigma_1 = sizes.numbers("sigma_1", sigma_1, scan=False, above=0)
+    sigma_2 = sizes.numbers("sigma_2", sigma_2, scan=False, above=0)
+    P_1 = sizes.numbers("P_1", P_1, above=0)
+    P_2 = sizes.numbers("P_2", P_2, above=0)
     t1 = sigma_1**2
     t2 = sigma_2**2
     L = np.log(P_1 * sigma_2 / (P_2 * sigma_1))

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, checked, nonzero
 from ..primitives.linear import cholesky_factor, inverse_of, solve_vector, whitened_square
 from ..primitives.order import first_smallest
 from ..primitives.pairwise import whitened_distances
@@ -69,13 +69,11 @@ def micd_ellipsoid(
         mu_1: μ₁, shape (p,)
         mu_2: μ₂, shape (p,)
         Sigma: Σ, shape (p, p)
-        c_1: c₁, a number
-        c_2: c₂, a number
+        c_1: c₁, a number, above 0
+        c_2: c₂, a number, above 0
 
     Requires:
         Σ ≻ 0
-        c₁ > 0
-        c₂ > 0
 
     Derived in `pr-symbolic derive micd-boundary`.
     """
@@ -83,11 +81,9 @@ def micd_ellipsoid(
     mu_1 = sizes.array("mu_1", mu_1, "p", scan=False)
     mu_2 = sizes.array("mu_2", mu_2, "p", scan=False)
     Sigma = sizes.array("Sigma", Sigma, "p", "p", scan=False)
-    c_1 = sizes.number("c_1", c_1)
-    c_2 = sizes.number("c_2", c_2)
+    c_1 = sizes.number("c_1", c_1, above=0)
+    c_2 = sizes.number("c_2", c_2, above=0)
     t1 = cholesky_factor(Sigma, "Sigma is singular, or is not symmetric positive definite")
-    require(c_1 > 0, "c_1: c₁ > 0 must hold")
-    require(c_2 > 0, "c_2: c₂ > 0 must hold")
     t2 = c_2 - c_1
     m = (c_2 * mu_1 - c_1 * mu_2) / nonzero(t2, "c_1, c_2: c₂ - c₁ is zero, and the formula divides by it")
     t3 = nonzero(t2**2, "c_1, c_2: (c₂ - c₁)² is zero, and the formula divides by it")

@@ -17,20 +17,18 @@ def mle_prior(N_1: ArrayLike, N: ArrayLike) -> Numbers:
         P̂ = N₁/N
 
     Arguments:
-        N_1: N₁, a number
+        N_1: N₁, a number, at least 0
         N: N, a number
 
     Requires:
-        N₁ ≥ 0
         N₁ ≤ N
 
     Derived in `pr-symbolic derive mle-prior`.
     """
     sizes = Sizes()
     N = sizes.count("N", N)
-    N_1 = sizes.numbers("N_1", N_1)
+    N_1 = sizes.numbers("N_1", N_1, scan=False, at_least=0)
     require(np.floor(N_1) == N_1, "N_1 must hold whole numbers")
-    require(N_1 >= 0, "N_1: N₁ ≥ 0 must hold")
     require(N_1 <= N, "N_1, N: N₁ ≤ N must hold")
     P_hat = N_1 / N
     return sizes.spread(P_hat)

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, checked, nonzero
 from ..primitives.moments import counts_by_class, means_by_class, squares_by_class
 from ..primitives.pairwise import squared_distances
 
@@ -51,22 +51,16 @@ def naive_bayes_log_joint(X: ArrayLike, means: ArrayLike, variances: ArrayLike, 
     Arguments:
         X: xₙⱼ, shape (N, p)
         means: μₖⱼ, shape (K, p)
-        variances: vₖⱼ, shape (K, p)
-        priors: Pₖ, shape (K,)
-
-    Requires:
-        Pₖ > 0
-        vₖⱼ > 0
+        variances: vₖⱼ, shape (K, p), above 0
+        priors: Pₖ, shape (K,), above 0
 
     Derived in `pr-symbolic derive naive-bayes`.
     """
     sizes = Sizes()
     X = sizes.array("X", X, "N", "p", scan=False)
     means = sizes.array("means", means, "K", "p")
-    variances = sizes.array("variances", variances, "K", "p")
-    priors = sizes.array("priors", priors, "K")
-    require(priors > 0, "priors: Pₖ > 0 must hold")
-    require(variances > 0, "variances: vₖⱼ > 0 must hold")
+    variances = sizes.array("variances", variances, "K", "p", above=0)
+    priors = sizes.array("priors", priors, "K", above=0)
     t1 = 0.5 * (np.sum(np.log(2 * np.pi * variances), axis=1) + squared_distances(X, means, 1 / variances))
     g = np.log(priors) - t1
     return np.asarray(g, float)

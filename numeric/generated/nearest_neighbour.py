@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..primitives.checks import Array, Sizes, checked
-from ..primitives.pairwise import nearest_centres
+from ..primitives.nearest import nearest_centres
 
 
 @checked

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, require
+from ..primitives.checks import Array, Sizes, checked
 
 
 @checked
@@ -39,17 +39,13 @@ def perceptron_batch_step(Y: ArrayLike, a: ArrayLike, eta: ArrayLike) -> Array:
     Arguments:
         Y: yₙ, shape (N, q)
         a: a, shape (q,)
-        eta: η, a number
-
-    Requires:
-        η > 0
+        eta: η, a number, above 0
 
     Derived in `pr-symbolic derive perceptron-batch`.
     """
     sizes = Sizes()
     Y = sizes.array("Y", Y, "N", "q", scan=False)
     a = sizes.array("a", a, "q", scan=False)
-    eta = sizes.number("eta", eta)
-    require(eta > 0, "eta: η > 0 must hold")
+    eta = sizes.number("eta", eta, above=0)
     a_next = a + eta * ((1.0 * (Y @ a <= 0)) @ Y)
     return np.asarray(a_next, float)

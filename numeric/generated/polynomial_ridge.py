@@ -45,20 +45,18 @@ def ridge_fit(Phi: ArrayLike, t: ArrayLike, lambda_: ArrayLike) -> Array:
     Arguments:
         Phi: Φ, shape (N, M + 1)
         t: t, shape (N,)
-        lambda_: λ, a number
+        lambda_: λ, a number, at least 0
 
     Requires:
         M ≥ 0
-        λ ≥ 0
 
     Derived in `pr-symbolic derive polynomial-ridge`.
     """
     sizes = Sizes()
     Phi = sizes.array("Phi", Phi, "N", "M + 1", scan=False)
     t = sizes.array("t", t, "N", scan=False)
-    lambda_ = sizes.number("lambda_", lambda_)
+    lambda_ = sizes.number("lambda_", lambda_, at_least=0)
     M = sizes["M + 1"] - 1
     require(M >= 0, "Phi: M ≥ 0 must hold")
-    require(lambda_ >= 0, "lambda_: λ ≥ 0 must hold")
     w = solve_least_squares(Phi, t, lambda_, "Phi, lambda_: Φᵀ Φ + λ I is singular")
     return np.asarray(w, float)

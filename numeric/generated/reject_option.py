@@ -21,28 +21,22 @@ def decide_or_reject(posteriors: ArrayLike, lambda_r: ArrayLike, lambda_s: Array
         τ := 1 - λᵣ/λₛ
 
     Arguments:
-        posteriors: qₙₖ, shape (N, K)
-        lambda_r: λᵣ, a number
-        lambda_s: λₛ, a number
+        posteriors: qₙₖ, shape (N, K), at least 0
+        lambda_r: λᵣ, a number, at least 0
+        lambda_s: λₛ, a number, above 0
 
     Requires:
-        λₛ > 0
-        λᵣ ≥ 0
         ∑ⱼ₌₁ᴷ qₙⱼ = 1
-        qₙₖ ≥ 0
 
     The position of a maximum or a minimum is counted from 0.
 
     Derived in `pr-symbolic derive reject-option`.
     """
     sizes = Sizes()
-    posteriors = sizes.array("posteriors", posteriors, "N", "K", scan=False)
-    lambda_r = sizes.number("lambda_r", lambda_r)
-    lambda_s = sizes.number("lambda_s", lambda_s)
-    require(lambda_s > 0, "lambda_s: λₛ > 0 must hold")
-    require(lambda_r >= 0, "lambda_r: λᵣ ≥ 0 must hold")
+    posteriors = sizes.array("posteriors", posteriors, "N", "K", scan=False, at_least=0)
+    lambda_r = sizes.number("lambda_r", lambda_r, at_least=0)
+    lambda_s = sizes.number("lambda_s", lambda_s, above=0)
     require(nearly_equal(np.sum(posteriors, axis=1), 1), "posteriors: ∑ⱼ₌₁ᴷ qₙⱼ = 1 must hold")
-    require(posteriors >= 0, "posteriors: qₙₖ ≥ 0 must hold")
     tau = 1 - lambda_r / lambda_s
     c = np.where(np.max(posteriors, axis=1) < tau, 0, first_largest(posteriors) + 1)
     c_2 = c - 1

@@ -6,67 +6,67 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, positive, require
+from ..primitives.checks import Numbers, Sizes, checked, positive
 from ..primitives.moments import column_means
 
 
 @checked
-def zero_one_loss(y: ArrayLike, f: ArrayLike) -> Numbers:
-    """The loss of each prediction f.
+def zero_one_loss(y: ArrayLike, predictions: ArrayLike) -> Numbers:
+    """The loss of each prediction.
 
     Returns:
         L₀₁ = I[y ≠ f]
 
     Arguments:
         y: y, a number
-        f: f, a number
+        predictions: f, a number
 
     Derived in `pr-symbolic derive risk-minimisation`.
     """
     sizes = Sizes()
     y = sizes.numbers("y", y)
-    f = sizes.numbers("f", f)
-    L_01 = 1.0 * (y != f)
+    predictions = sizes.numbers("predictions", predictions)
+    L_01 = 1.0 * (y != predictions)
     return sizes.spread(L_01)
 
 
 @checked
-def squared_loss(y: ArrayLike, f: ArrayLike) -> Numbers:
-    """The loss of each prediction f.
+def squared_loss(y: ArrayLike, predictions: ArrayLike) -> Numbers:
+    """The loss of each prediction.
 
     Returns:
         L_sq = (y - f)²
 
     Arguments:
         y: y, a number
-        f: f, a number
+        predictions: f, a number
 
     Derived in `pr-symbolic derive risk-minimisation`.
     """
     sizes = Sizes()
-    y = sizes.numbers("y", y)
-    f = sizes.numbers("f", f)
-    L_sq = (y - f) ** 2
+    y = sizes.numbers("y", y, scan=False)
+    predictions = sizes.numbers("predictions", predictions, scan=False)
+    L_sq = (y - predictions) ** 2
     return sizes.spread(L_sq)
 
 
 @checked
-def absolute_loss(y: ArrayLike, f: ArrayLike) -> Numbers:
-    """The loss of each prediction f.
+def absolute_loss(y: ArrayLike, predictions: ArrayLike) -> Numbers:
+    """The loss of each prediction.
 
     Returns:
         L_abs = |y - f|
 
     Arguments:
         y: y, a number
-        f: f, a number
+        predictions: f, a number
 
     Derived in `pr-symbolic derive risk-minimisation`.
     """
     sizes = Sizes()
-    y = sizes.numbers("y", y)
-    f = sizes.numbers("f", f)
-    L_abs = abs(y - f)
+    y = sizes.numbers("y", y, scan=False)
+    predictions = sizes.numbers("predictions", predictions, scan=False)
+    L_abs = abs(y - predictions)
     return sizes.spread(L_abs)
 
 
@@ -116,17 +116,13 @@ def penalised_risk(risk: ArrayLike, complexity: ArrayLike, lambda_: ArrayLike) -
     Arguments:
         risk: Rₑₘₚ, a number
         complexity: J, a number
-        lambda_: λ, a number
-
-    Requires:
-        λ ≥ 0
+        lambda_: λ, a number, at least 0
 
     Derived in `pr-symbolic derive risk-minimisation`.
     """
     sizes = Sizes()
-    risk = sizes.numbers("risk", risk)
-    complexity = sizes.numbers("complexity", complexity)
-    lambda_ = sizes.numbers("lambda_", lambda_)
-    require(lambda_ >= 0, "lambda_: λ ≥ 0 must hold")
+    risk = sizes.numbers("risk", risk, scan=False)
+    complexity = sizes.numbers("complexity", complexity, scan=False)
+    lambda_ = sizes.numbers("lambda_", lambda_, scan=False, at_least=0)
     R_str = risk + lambda_ * complexity
     return sizes.spread(R_str)

@@ -22,18 +22,14 @@ def auc(y: ArrayLike, scores: ArrayLike) -> float:
         N₋ := ∑ⱼ₌₁ᴺ (1 - yⱼ)
 
     Arguments:
-        y: yᵢ, shape (N,)
+        y: yᵢ, shape (N,), among 0 and 1
         scores: sᵢ, shape (N,)
-
-    Requires:
-        yᵢ ∈ {0, 1}
 
     Derived in `pr-symbolic derive roc-pr-auc`.
     """
     sizes = Sizes()
-    y = sizes.array("y", y, "N")
+    y = sizes.array("y", y, "N", among=(0, 1))
     scores = sizes.array("scores", scores, "N")
-    require((y == 0) | (y == 1), "y: yᵢ ∈ {0, 1} must hold")
     t1 = 1 - y
     t2 = pair_counts(scores, y, scores, t1)
     N_plus = np.sum(y)
@@ -51,30 +47,22 @@ def roc_point(TP: ArrayLike, FP: ArrayLike, TN: ArrayLike, FN: ArrayLike) -> tup
         TPR = TP/(TP + FN)
 
     Arguments:
-        TP: TP, a number
-        FP: FP, a number
-        TN: TN, a number
-        FN: FN, a number
+        TP: TP, a number, at least 0
+        FP: FP, a number, at least 0
+        TN: TN, a number, at least 0
+        FN: FN, a number, at least 0
 
     Requires:
-        TP ≥ 0
-        FP ≥ 0
-        TN ≥ 0
-        FN ≥ 0
         TP + FN > 0
         FP + TN > 0
 
     Derived in `pr-symbolic derive roc-pr-auc`.
     """
     sizes = Sizes()
-    TP = sizes.numbers("TP", TP)
-    FP = sizes.numbers("FP", FP)
-    TN = sizes.numbers("TN", TN)
-    FN = sizes.numbers("FN", FN)
-    require(TP >= 0, "TP: TP ≥ 0 must hold")
-    require(FP >= 0, "FP: FP ≥ 0 must hold")
-    require(TN >= 0, "TN: TN ≥ 0 must hold")
-    require(FN >= 0, "FN: FN ≥ 0 must hold")
+    TP = sizes.numbers("TP", TP, scan=False, at_least=0)
+    FP = sizes.numbers("FP", FP, scan=False, at_least=0)
+    TN = sizes.numbers("TN", TN, at_least=0)
+    FN = sizes.numbers("FN", FN, at_least=0)
     t1 = TP + FN
     require(t1 > 0, "TP, FN: TP + FN > 0 must hold")
     t2 = FP + TN
@@ -94,20 +82,14 @@ def precision_from_rates(TPR: ArrayLike, FPR: ArrayLike, share: ArrayLike) -> Nu
     Arguments:
         TPR: TPR, a number
         FPR: FPR, a number
-        share: P₊, a number
-
-    Requires:
-        0 < P₊
-        P₊ < 1
+        share: P₊, a number, above 0, below 1
 
     Derived in `pr-symbolic derive roc-pr-auc`.
     """
     sizes = Sizes()
-    TPR = sizes.numbers("TPR", TPR)
+    TPR = sizes.numbers("TPR", TPR, scan=False)
     FPR = sizes.numbers("FPR", FPR)
-    share = sizes.numbers("share", share)
-    require(share > 0, "share: 0 < P₊ must hold")
-    require(share < 1, "share: P₊ < 1 must hold")
+    share = sizes.numbers("share", share, scan=False, above=0, below=1)
     t1 = share * TPR
     t2 = t1 + (1 - share) * FPR
     precision = t1 / nonzero(t2, "TPR, FPR, share: P₊ · TPR + (1 - P₊) FPR is zero, and the formula divides by it")

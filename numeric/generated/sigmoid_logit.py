@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Numbers, Sizes, checked, require
+from ..primitives.checks import Numbers, Sizes, checked
 
 
 @checked
@@ -35,17 +35,11 @@ def logit(p: ArrayLike) -> Numbers:
         z = ln(p/(1 - p))
 
     Arguments:
-        p: p, a number
-
-    Requires:
-        0 < p
-        p < 1
+        p: p, a number, above 0, below 1
 
     Derived in `pr-symbolic derive sigmoid-logit`.
     """
     sizes = Sizes()
-    p = sizes.numbers("p", p)
-    require(p > 0, "p: 0 < p must hold")
-    require(p < 1, "p: p < 1 must hold")
+    p = sizes.numbers("p", p, above=0, below=1)
     z = np.log(p / (1 - p))
     return sizes.spread(z)

@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, checked, nonzero
 
 
 @checked
@@ -19,18 +19,14 @@ def svm_dual_objective(alpha: ArrayLike, X: ArrayLike, t: ArrayLike) -> float:
     Arguments:
         alpha: αₙ, shape (N,)
         X: xₙ, shape (N, p)
-        t: tₙ, shape (N,)
-
-    Requires:
-        tₙ ∈ {-1, 1}
+        t: tₙ, shape (N,), among -1 and 1
 
     Derived in `pr-symbolic derive svm-kkt`.
     """
     sizes = Sizes()
     alpha = sizes.array("alpha", alpha, "N", scan=False)
     X = sizes.array("X", X, "N", "p", scan=False)
-    t = sizes.array("t", t, "N", scan=False)
-    require((t == -1) | (t == 1), "t: tₙ ∈ {-1, 1} must hold")
+    t = sizes.array("t", t, "N", scan=False, among=(-1, 1))
     t1 = (alpha * t) @ X
     W = np.sum(alpha) - 0.5 * (t1 @ t1)
     return float(W)
@@ -47,18 +43,14 @@ def svm_from_multipliers(alpha: ArrayLike, X: ArrayLike, t: ArrayLike) -> tuple[
     Arguments:
         alpha: αₙ, shape (N,)
         X: xₙ, shape (N, p)
-        t: tₙ, shape (N,)
-
-    Requires:
-        tₙ ∈ {-1, 1}
+        t: tₙ, shape (N,), among -1 and 1
 
     Derived in `pr-symbolic derive svm-kkt`.
     """
     sizes = Sizes()
     alpha = sizes.array("alpha", alpha, "N", scan=False)
     X = sizes.array("X", X, "N", "p", scan=False)
-    t = sizes.array("t", t, "N", scan=False)
-    require((t == -1) | (t == 1), "t: tₙ ∈ {-1, 1} must hold")
+    t = sizes.array("t", t, "N", scan=False, among=(-1, 1))
     w = (alpha * t) @ X
     t1 = nonzero(np.sum(alpha), "alpha: ∑ₙ₌₁ᴺ αₙ is zero, and the formula divides by it")
     w_0 = (alpha @ t - w @ (alpha @ X)) / t1
@@ -87,10 +79,7 @@ def svm_kkt_residuals(
         w_0: w₀, a number
         alpha: αₙ, shape (N,)
         X: xₙ, shape (N, p)
-        t: tₙ, shape (N,)
-
-    Requires:
-        tₙ ∈ {-1, 1}
+        t: tₙ, shape (N,), among -1 and 1
 
     Derived in `pr-symbolic derive svm-kkt`.
     """
@@ -99,8 +88,7 @@ def svm_kkt_residuals(
     w_0 = sizes.number("w_0", w_0)
     alpha = sizes.array("alpha", alpha, "N", scan=False)
     X = sizes.array("X", X, "N", "p", scan=False)
-    t = sizes.array("t", t, "N", scan=False)
-    require((t == -1) | (t == 1), "t: tₙ ∈ {-1, 1} must hold")
+    t = sizes.array("t", t, "N", scan=False, among=(-1, 1))
     stationarity = w - (alpha * t) @ X
     balance = alpha @ t
     t1 = t * (X @ w + w_0)
@@ -141,13 +129,9 @@ def svm_soft_kkt_residuals(
         w_0: w₀, a number
         alpha: αₙ, shape (N,)
         X: xₙ, shape (N, p)
-        t: tₙ, shape (N,)
+        t: tₙ, shape (N,), among -1 and 1
         xi: ξₙ, shape (N,)
-        C: C, a number
-
-    Requires:
-        tₙ ∈ {-1, 1}
-        C > 0
+        C: C, a number, above 0
 
     Derived in `pr-symbolic derive svm-kkt`.
     """
@@ -156,11 +140,9 @@ def svm_soft_kkt_residuals(
     w_0 = sizes.number("w_0", w_0)
     alpha = sizes.array("alpha", alpha, "N", scan=False)
     X = sizes.array("X", X, "N", "p", scan=False)
-    t = sizes.array("t", t, "N", scan=False)
+    t = sizes.array("t", t, "N", scan=False, among=(-1, 1))
     xi = sizes.array("xi", xi, "N", scan=False)
-    C = sizes.number("C", C)
-    require((t == -1) | (t == 1), "t: tₙ ∈ {-1, 1} must hold")
-    require(C > 0, "C: C > 0 must hold")
+    C = sizes.number("C", C, above=0)
     stationarity = w - (alpha * t) @ X
     balance = alpha @ t
     sign = np.maximum(0, -alpha)

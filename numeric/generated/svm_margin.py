@@ -6,7 +6,7 @@ Written by `pr-symbolic generate`. Do not edit.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..primitives.checks import Array, Sizes, checked, nonzero, require
+from ..primitives.checks import Array, Sizes, checked, nonzero
 
 
 @checked
@@ -39,10 +39,7 @@ def svm_primal(w: ArrayLike, w_0: ArrayLike, X: ArrayLike, t: ArrayLike) -> tupl
         w: w, shape (p,)
         w_0: w₀, a number
         X: xₙ, shape (N, p)
-        t: tₙ, shape (N,)
-
-    Requires:
-        tₙ ∈ {-1, 1}
+        t: tₙ, shape (N,), among -1 and 1
 
     Derived in `pr-symbolic derive svm-margin`.
     """
@@ -50,8 +47,7 @@ def svm_primal(w: ArrayLike, w_0: ArrayLike, X: ArrayLike, t: ArrayLike) -> tupl
     w = sizes.array("w", w, "p", scan=False)
     w_0 = sizes.number("w_0", w_0)
     X = sizes.array("X", X, "N", "p", scan=False)
-    t = sizes.array("t", t, "N", scan=False)
-    require((t == -1) | (t == 1), "t: tₙ ∈ {-1, 1} must hold")
+    t = sizes.array("t", t, "N", scan=False, among=(-1, 1))
     P = 0.5 * (w @ w)
     room = t * (X @ w + w_0) - 1
     return float(P), np.asarray(room, float)

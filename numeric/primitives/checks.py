@@ -2,9 +2,10 @@
 
 import inspect
 import math
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypedDict, TypeVar, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,7 @@ Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
 
 NOT_FINITE = "a value is too large for float64"
+_COMPARISONS = {"above": operator.gt, "at_least": operator.ge, "below": operator.lt, "at_most": operator.le}
 
 
 def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
@@ -27,7 +29,7 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
             result = quiet(*args, **kwargs)
             for part in result if isinstance(result, tuple) else (result,):
                 screened(part)
-        except (ValueError, ArithmeticError) as error:
+        except (ValueError, ArithmeticError, MemoryError) as error:
             arguments = inspect.signature(function).bind(*args, **kwargs).arguments
             raise ValueError(_diagnosis(error, arguments)) from None
         return result
@@ -39,8 +41,9 @@ def _diagnosis(error: Exception, arguments: dict[str, Any]) -> str:
     for name, value in arguments.items():
         if value is not None and not np.isfinite(array := _as_floats(name, value)).all():
             return f"{name} contains {'NaN' if np.isnan(array).any() else 'infinity'}"
-    if isinstance(error, ArithmeticError):
-        return f"{', '.join(arguments) or 'the formula'}: {NOT_FINITE}"
+    if isinstance(error, ArithmeticError | MemoryError):
+        cause = NOT_FINITE if isinstance(error, ArithmeticError) else "the computation does not fit in memory"
+        return f"{', '.join(arguments) or 'the formula'}: {cause}"
     return str(error)
 
 
@@ -69,11 +72,21 @@ def _as_floats(name: str, value: ArrayLike) -> Array:
         raise ValueError(f"{name} has masked entries")
     try:
         array = np.asarray(value)
-        if array.dtype.kind in "biufO":
+        if array.dtype.kind in "biufO" and value is not None:
             return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         pass
     raise ValueError(f"{name} must hold real numbers, in rows of equal length")
+
+
+class Limits(TypedDict, total=False):
+    """Where each entry of an argument must lie."""
+
+    above: float
+    at_least: float
+    below: float
+    at_most: float
+    among: tuple[float, ...]
 
 
 class Sizes(dict[str, int]):
@@ -83,19 +96,23 @@ class Sizes(dict[str, int]):
         self._sources: dict[str, str] = {}
         self._broadcast: tuple[int, ...] = ()
 
-    def array(self, name: str, value: ArrayLike, *dimensions: str | int, scan: bool = True) -> Array:
+    def array(
+        self, name: str, value: ArrayLike, *dimensions: str | int, scan: bool = True, **limits: Unpack[Limits]
+    ) -> Array:
         """Without `scan`, the caller sees to it that NaN and infinity are noticed."""
         array = _as_floats(name, value)
         self._fit(name, array.shape, dimensions)
-        return _scanned(name, array) if scan else array
+        _admit(name, array, scan, limits)
+        return array
 
-    def number(self, name: str, value: ArrayLike) -> Numbers:
+    def number(self, name: str, value: ArrayLike, **limits: Unpack[Limits]) -> Numbers:
         array = _as_floats(name, value)
         if array.ndim:
             raise ValueError(f"{name} must be a number, but has shape {array.shape}")
-        return _scanned(name, array[()])
+        _admit(name, number := array[()], True, limits)
+        return number
 
-    def numbers(self, name: str, value: ArrayLike) -> Numbers:
+    def numbers(self, name: str, value: ArrayLike, scan: bool = True, **limits: Unpack[Limits]) -> Numbers:
         """A number, or an array of them that broadcasts against those read before."""
         array = _as_floats(name, value)
         if array.ndim:
@@ -104,7 +121,8 @@ class Sizes(dict[str, int]):
                 self._broadcast = np.broadcast_shapes(self._broadcast, array.shape) if self._broadcast else array.shape
             except ValueError:
                 raise ValueError(f"{name} has shape {array.shape}, which does not match {self._broadcast}") from None
-        return _scanned(name, array[()])
+        _admit(name, numbers := array[()], scan, limits)
+        return numbers
 
     def spread(self, result: Numbers) -> Numbers:
         """A result of `numbers`, in the shape that they broadcast to."""
@@ -164,14 +182,23 @@ def _misfit(name: str, shape: tuple[int, ...], dimensions: tuple[str | int, ...]
     return ValueError(f"{name} has shape {shape}, but must have shape ({wanted}){source}")
 
 
-def _scanned(name: str, values: Numbers) -> Numbers:
-    if not all_finite(values):
+def _admit(name: str, values: Numbers, scan: bool, limits: Mapping[str, Any]) -> None:
+    if scan and not all_finite(values):
         raise ValueError(f"{name} contains {'NaN' if np.isnan(values).any() else 'infinity'}")
-    return values
+    for kind, limit in limits.items():
+        if kind == "among":
+            if sum(np.count_nonzero(values == each) for each in limit) < values.size:
+                raise ValueError(f"{name} must hold only {' and '.join(map(str, limit))}")
+        elif not _holds(_COMPARISONS[kind](values, limit)):
+            raise ValueError(f"{name} must be {kind.replace('_', ' ')} {limit}")
+
+
+def _holds(condition: Numbers) -> bool:
+    return bool(np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition)
 
 
 def require(condition: Numbers, problem: str) -> None:
-    if not (np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition):
+    if not _holds(condition):
         raise ValueError(problem)
 
 

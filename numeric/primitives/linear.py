@@ -83,9 +83,19 @@ def inverse_triangle(factor: Array) -> Array:
 
 
 def whitened_square(v: Array, factor: Array) -> Numbers:
-    """‖L⁻¹v‖², for one vector. Read backwards, L is an upper triangle."""
-    white = np.linalg.solve(factor[::-1, ::-1], v[::-1])
+    """‖L⁻¹v‖², for one vector."""
+    white = _forward_solved(factor, v)
     return white.dot(white)
+
+
+def _forward_solved(factor: Array, v: Array) -> Array:
+    """L⁻¹v. NumPy takes cubic time over a triangle, so a large one is cut in halves."""
+    if len(v) <= 48:
+        # Read backwards, L is an upper triangle, whose rows elimination never swaps.
+        return np.linalg.solve(factor[::-1, ::-1], v[::-1])[::-1]
+    half = len(v) // 2
+    first = _forward_solved(factor[:half, :half], v[:half])
+    return np.append(first, _forward_solved(factor[half:, half:], v[half:] - factor[half:, :half] @ first))
 
 
 def is_semidefinite(A: Array) -> bool:

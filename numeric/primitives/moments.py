@@ -11,7 +11,7 @@ LEAST_ROWS = 512
 FEW_ENTRIES = 4000
 
 
-def _some_rows(rows: int) -> slice:
+def some_rows(rows: int) -> slice:
     return slice(None, None, max(rows // 61, 1))
 
 
@@ -28,7 +28,7 @@ def column_means(X: Array) -> Numbers:
     if X.ndim > 2:
         return column_means(X.reshape(len(X), -1)).reshape(X.shape[1:])
     mean = _column_sums(X) / len(X)
-    if X.size <= FEW_ENTRIES or _is_offset(mean / 8, X[_some_rows(len(X))] - mean):
+    if X.size <= FEW_ENTRIES or _is_offset(mean / 8, X[some_rows(len(X))] - mean):
         mean = mean + sum(_column_sums(X[block] - mean) for block in row_blocks(len(X), X.size // len(X))) / len(X)
     return mean
 
@@ -40,13 +40,13 @@ def _column_sums(X: Array) -> Numbers:
 
 
 def rough_means(X: Array) -> Array:
-    sample = X[_some_rows(len(X))]
+    sample = X[some_rows(len(X))]
     return np.asarray(sample[0] + _column_sums(sample - sample[0]) / len(sample))
 
 
 def centred_dot(x: Array, x_mean: Numbers, y: Array, y_mean: Numbers) -> Numbers:
     """Σ (x − x_mean)(y − y_mean), where those are the means."""
-    sample = _some_rows(len(x))
+    sample = some_rows(len(x))
     if len(x) > 4 * FEW_ENTRIES and not (
         _is_offset(x_mean, x[sample] - x_mean) or (y is not x and _is_offset(y_mean, y[sample] - y_mean))
     ):
@@ -61,7 +61,7 @@ def centred_moments(X: Array, Y: Array | None = None) -> tuple[Array, Array, Arr
     """The mean of the rows of X, their scatter about it, and Σ (x − mean) yᵀ for each column y of Y."""
     rows, width = X.shape
     shift = rough_means(X)
-    if X.size > 4 * FEW_ENTRIES and not _is_offset(shift, X[_some_rows(rows)] - shift):
+    if X.size > 4 * FEW_ENTRIES and not _is_offset(shift, X[some_rows(rows)] - shift):
         shift = np.zeros(width)
     for _ in range(2):
         scatter, total = np.zeros((width, width)), np.zeros(width)
@@ -135,7 +135,7 @@ def means_by_class(X: Array, labels: Array, classes: int, problem: str) -> Array
     counts = counts_by_class(labels, classes)[:, None]
     require(counts > 0, problem)
     means = sums_by_class(flat, labels, classes) / counts
-    sample = _some_rows(len(X))
+    sample = some_rows(len(X))
     if _is_offset(means / 8, _deviations(flat[sample], means, labels[sample])):
         blocks = blocks_of(flat, classes)
         means += sum(_block_sums(_deviations(flat[b], means, labels[b]), labels[b], classes) for b in blocks) / counts
@@ -173,7 +173,7 @@ def pooled_scatter(X: Array, centres: Array, labels: Array) -> Array:
 
 def within_scatter(X: Array, means: Array, labels: Array) -> Array:
     """The same, where the centres are the means. Near 0, that is XᵀX less their share, and no row needs centring."""
-    sample = _some_rows(len(X))
+    sample = some_rows(len(X))
     if X.size > 4 * FEW_ENTRIES and not _is_offset(np.abs(means).max(0), _deviations(X[sample], means, labels[sample])):
         between = means * np.sqrt(counts_by_class(labels, len(means)))[:, None]
         excess = between.T @ between

@@ -4,16 +4,14 @@ Each result has a row for each point and a column for each centre. It is stored 
 the fewer, since NumPy is slow along short rows.
 """
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 from .blocks import row_blocks, shifted_blocks, thin_product
-from .checks import Array, Numbers, require, screened
+from .checks import Array, Numbers, screened
 from .linear import inverse_triangle
 from .moments import rough_means
-from .order import order_statistic
 
 # The expanded square may lose this factor of its precision before the difference is taken directly.
 TOLERATED_LOSS = 1e3
@@ -56,75 +54,6 @@ def _recompute(distances: Array, doubtful: Array, X: Array, centres: Array, scal
         k, n = which[block], points[block]
         Z = X[n] - centres[k]
         distances[k, n] = np.einsum("ij,ij->i", Z * (scale[k] if len(scale) > 1 else scale), Z)
-
-
-def nearest_centres(X: Array, centres: Array) -> Array:
-    """The first of the centres nearest to each point. Linear scores decide, unless two are within their rounding."""
-    (rows, width), count = X.shape, len(centres)
-    if X.size * count <= DIRECT_ENTRIES:
-        return np.asarray(screened(squared_distances(X, centres)).argmin(axis=1))
-    origin = rough_means(centres)
-    C = centres - origin
-    lengths = np.einsum("ij,ij->i", C, C)
-    constant, reach = lengths / 2 + C @ origin, (np.abs(C) @ np.abs(origin)).max() + lengths.max()
-    nearest, choose = np.empty(rows, np.intp), _best_of_few if count <= 32 else _best_of_many
-
-    def slack(best: Array) -> Array:
-        return np.asarray(1e-15 * (width + 8) * (reach + np.abs(best)))
-
-    for block in row_blocks(rows, count, min(max(width, 16), 64)):
-        nearest[block], unsure = choose(X[block], C, constant, slack)
-        doubtful = block.start + np.flatnonzero(unsure)
-        for part in row_blocks(len(doubtful), centres.size):
-            Z = X[doubtful[part], None] - centres
-            nearest[doubtful[part]] = np.einsum("ijk,ijk->ij", Z, Z).argmin(axis=1)
-    return nearest
-
-
-def _best_of_few(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
-    """For each point, the centre with the best score, and whether another is within the slack of it."""
-    scores = thin_product(C, X.T)
-    scores -= constant[:, None]
-    screened(scores[0])
-    best = screened(scores.max(axis=0))
-    close = (scores >= best - slack(best)).view(np.uint8)
-    position = np.add.reduce(close * np.arange(len(C), dtype=np.uint8)[:, None], 0, np.uint8)
-    return position, np.add.reduce(close, 0, np.uint8) > 1
-
-
-def _best_of_many(X: Array, C: Array, constant: Array, slack: Callable[[Array], Array]) -> tuple[Array, Array]:
-    scores = X @ C.T
-    scores -= constant
-    places = np.arange(len(X)), scores.argmax(axis=1)
-    screened(scores[:, 0])
-    best = screened(scores[places])
-    scores[places] = -np.inf
-    return places[1], scores.max(axis=1) >= best - slack(best)
-
-
-def ranked_distances(X: Array, centres: Array, k: Numbers, problem: str) -> Array:
-    """The squared distance from each point to its k-th nearest centre. The point's own square does not change ranks."""
-    if X.size * len(centres) <= DIRECT_ENTRIES:
-        return np.asarray(order_statistic(squared_distances(X, centres), k, problem))
-    require(k <= len(centres), problem)
-    origin, place = rough_means(centres), max(int(np.ceil(k)), 1) - 1
-    right = np.empty((X.shape[1] + 1, len(centres)))
-    C = np.subtract(centres.T, origin[:, None], out=right[:-1])
-    right[-1] = screened(np.einsum("ij,ij->j", C, C))
-    C *= -2
-    ranked, lengths = np.empty((2, len(X)))
-    for block in row_blocks(len(X), max(len(centres), len(right)), 24):
-        left = np.ones((len(ranked[block]), len(right)))
-        Z = np.subtract(X[block], origin, out=left[:, :-1])
-        scores = left @ right
-        scores.partition(place)
-        lengths[block], ranked[block] = np.vecdot(Z, Z), scores[:, place]
-        del scores
-    ranked = ranked + screened(lengths)
-    doubtful = np.flatnonzero(~(ranked >= lengths / TOLERATED_LOSS))
-    for block in row_blocks(len(doubtful), len(centres)):
-        ranked[doubtful[block]] = order_statistic(squared_distances(X[doubtful[block]], centres), k, problem)
-    return np.asarray(ranked)
 
 
 def whitened_distances(X: Array, centres: Array, factors: Array) -> Array:

@@ -19,13 +19,28 @@ POLISHED_ENTRIES = 20_000
 def solve_least_squares(X: Array, y: Array, ridge: Numbers, problem: str) -> Array:
     """(XᵀX + ridge I)⁻¹ Xᵀy. Here and below, y may have several columns."""
     Y = y.reshape(len(y), -1)
-    gram, right = np.zeros((X.shape[1], X.shape[1])), np.zeros((X.shape[1], Y.shape[1]))
+    weights = _LeastSquares(X, Y, ridge, None, problem).solve(*_normal_equations(X, Y))[0]
+    return weights.reshape(X.shape[1], *y.shape[1:])
+
+
+def _normal_equations(X: Array, Y: Array) -> tuple[Array, Array]:
+    gram, right = np.zeros((X.shape[1], X.shape[1])), np.zeros((X.shape[1], *Y.shape[1:]))
     for block in blocks_of(X, LEAST_ROWS):
         Z = X[block]
         gram += self_product(Z)
         right += Z.T @ Y[block]
-    weights = _LeastSquares(X, Y, ridge, None, problem).solve(gram, right)[0]
-    return weights.reshape(X.shape[1], *y.shape[1:])
+    return gram, right
+
+
+def condensed_rows(X: Array, y: Array) -> tuple[Array, Array]:
+    """Rows with the same XᵀX and Xᵀy: as many as X has columns where that keeps ten digits, and otherwise its own."""
+    if len(X) > max(LEAST_ROWS, 4 * X.shape[1]):
+        gram, right = _normal_equations(X, y)
+        scale = np.sqrt(gram.diagonal())
+        if condition_and_inverse(gram / scale / scale[:, None])[0] < 1e6:
+            factor = np.linalg.cholesky(gram)
+            return factor.T, np.linalg.solve(factor / scale[:, None], right / scale)
+    return X, y
 
 
 def solve_weighted_least_squares(X: Array, y: Array, weights: Array, ridge: Numbers, problem: str) -> Array:

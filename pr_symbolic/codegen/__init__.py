@@ -38,6 +38,7 @@ def to_numpy(what: Derivation | str, given: Iterable[str] = (), *, name: str | N
         return cast(Compiled, standalone_function(read_export(what, given), ""))
     if given:
         raise PrSymbolicError("a derivation has its own givens, so it takes no others")
+    what.require_passed()
     names = [export.name for export in what.exports]
     if not names or (name is not None and name not in names):
         has = f"no function called {name}: it has {', '.join(names)}" if names else "no result to compile"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from .. import tree as t
 from ..notation.text import to_text
-from ..tree.build import sub
+from ..tree.build import rational, sub
 from . import ir
 from .interface import Interface, Parameter, offset
 from .ir import Value
@@ -15,6 +16,21 @@ from .lowering import Lowering
 from .names import plain, python_name, string_literal, unused_name
 from .places import Place
 from .symbols import is_guarded
+
+_KINDS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
+_MIRRORED = str.maketrans("<>", "><")
+
+
+class Limit(NamedTuple):
+    """A premise that holds each entry of one argument to plain numbers. It is tested as the argument is read."""
+
+    argument: str
+    kind: str
+    numbers: tuple[str, ...]
+
+    @property
+    def keyword(self) -> str:
+        return f"{self.kind}=({', '.join(self.numbers)})" if self.kind == "among" else f"{self.kind}={self.numbers[0]}"
 
 
 def size_names(interface: Interface) -> dict[t.Symbol, str]:
@@ -45,11 +61,13 @@ def reading(
     entrywise: bool,
     noticed: Collection[str],
     used: Collection[str],
+    limits: Collection[Limit],
 ) -> Iterator[str]:
     """Counts come first and labels last, since those before may give the number of classes."""
     yield "sizes = Sizes()"
     for each in sorted(interface.parameters, key=lambda each: (each.kind == "labels") - (each.kind == "count")):
-        yield f"{each.name} = sizes.{_read(each, names, entrywise, each.name in noticed)}"
+        own = [limit.keyword for limit in limits if limit.argument == each.name]
+        yield f"{each.name} = sizes.{_read(each, names, entrywise, each.name in noticed, own)}"
     explicit = {each.name for each in interface.parameters}
     for size, dimension in interface.sizes.items():
         if names[size] in used and names[size] not in explicit:
@@ -58,29 +76,64 @@ def reading(
             yield f"{names[size]} = sizes[{_dimension(dimension, names)}]{less}"
 
 
-def _read(parameter: Parameter, names: Mapping[t.Symbol, str], entrywise: bool, noticed: bool) -> str:
+def _read(
+    parameter: Parameter, names: Mapping[t.Symbol, str], entrywise: bool, noticed: bool, limits: list[str]
+) -> str:
     head = ", ".join([f'"{parameter.name}"', parameter.name, *(_dimension(s, names) for s in parameter.dimensions)])
     if parameter.classes:
         return f"labels({head}, classes={_dimension(parameter.classes, names)})"
     if parameter.kind == "count":
         return f"count({head}{', least=0' * (not parameter.least)})"
-    if parameter.dimensions:
-        return f"array({head}{', scan=False' * noticed})"
-    return f"number{'s' * entrywise}({head})"
+    method = "array" if parameter.dimensions else "numbers" if entrywise else "number"
+    return f"{method}({', '.join([head, *['scan=False'] * (noticed and method != 'number'), *limits])})"
 
 
-def checks(lowering: Lowering) -> Iterator[Value]:
+def _premises(lowering: Lowering) -> Iterator[tuple[t.Node, Place]]:
+    interface = lowering.interface
+    for statement in (premise.statement for premise in interface.premises):
+        if not is_guarded(statement, interface.givens):
+            spans = interface.index_spans(statement)
+            yield statement, Place({index: lowering.counting(span) for index, span in spans.items()})
+
+
+def limits(lowering: Lowering) -> dict[t.Node, Limit]:
+    """By their premises. A second of the same kind on one argument stays an ordinary check."""
+    found: dict[t.Node, Limit] = {}
+    for statement, place in _premises(lowering):
+        if (limit := _limit(statement, place, lowering)) and all(limit[:2] != each[:2] for each in found.values()):
+            found[statement] = limit
+    return found
+
+
+def _limit(statement: t.Node, place: Place, lowering: Lowering) -> Limit | None:
+    match statement:
+        case t.Relation(operator, subject, bound) if operator in _KINDS and subject.free:
+            kind, bounds = _KINDS[operator], [bound]
+        case t.Relation(operator, bound, subject) if operator in _KINDS:
+            kind, bounds = _KINDS[operator.translate(_MIRRORED)], [bound]
+        case t.OneOf(subject, options) if options[1:]:
+            kind, bounds = "among", list(options)
+        case _:
+            return None
+    numbers = [rational(each) for each in bounds]
+    plain = [each for each in dict.fromkeys(numbers) if each is not None and abs(each) < 2**53]
+    value = lowering.whole(subject, place)[0]
+    readable = {each.name for each in lowering.interface.parameters if each.kind in ("real", "integer")}
+    if plain != numbers or value.op != "argument" or value.data not in readable or value.axes != value.made:
+        return None
+    return Limit(value.data, kind, tuple(str(each if each.denominator == 1 else float(each)) for each in plain))
+
+
+def checks(lowering: Lowering, limited: Collection[t.Node]) -> Iterator[Value]:
     interface = lowering.interface
     yield from _size_checks(lowering)
     for each in interface.parameters:
         if each.kind == "integer":
             value = ir.argument(each.name)
             yield _required(ir.apply("==", value, ir.apply("np.floor", value)), f"{each.name} must hold whole numbers")
-    for premise in interface.premises:
-        if not is_guarded(premise.statement, interface.givens):
-            spans = interface.index_spans(premise.statement)
-            place = Place({index: lowering.counting(span) for index, span in spans.items()})
-            yield _check(premise.statement, place, lowering)
+    yield from (
+        _check(statement, place, lowering) for statement, place in _premises(lowering) if statement not in limited
+    )
 
 
 def _size_checks(lowering: Lowering) -> Iterator[Value]:

@@ -92,7 +92,8 @@ class Compilation:
         for (value, _, _), code in zip(self._results, results, strict=True):
             self._unit.hints.pop(emitter.emit(planner.plan(value)).code, None)
             self._unit.hints[code] = value.name
-        checks = [emitter.emit(planner.plan(check)).code for check in arguments.checks(self._lowering[0])]
+        limits = arguments.limits(self._lowering[0])
+        checks = [emitter.emit(planner.plan(check)).code for check in arguments.checks(self._lowering[0], limits)]
         taken = {
             *(each.name for each in interface.parameters),
             *self._sizes.values(),
@@ -102,8 +103,8 @@ class Compilation:
         types, returned = zip(*map(self._returned, self._results, results, names), strict=True)
         used = {symbol.name for code in (*checks, *results) for symbol in code.free_symbols}
         body = [
-            *docstring(interface, self._sizes, self._ignored, self._origin),
-            *arguments.reading(interface, self._sizes, self.entrywise, noticed(results), used),
+            *docstring(interface, self._sizes, self._ignored, limits, self._origin),
+            *arguments.reading(interface, self._sizes, self.entrywise, noticed(results), used, limits.values()),
             *statements,
             *(_listed("return ", returned, "", LINE - 4) if len(returned) > 1 else [f"return {returned[0]}"]),
         ]

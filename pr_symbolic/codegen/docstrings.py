@@ -1,11 +1,11 @@
 """The docstring of a generated function: what it computes, from what, and where that was derived."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .. import tree as t
 from ..notation.text import to_text
-from .arguments import dimension_label
+from .arguments import Limit, dimension_label
 from .interface import Interface, Parameter
 from .names import plain
 from .symbols import is_guarded
@@ -13,13 +13,23 @@ from .symbols import is_guarded
 _WIDTH = 100
 
 
-def docstring(interface: Interface, sizes: Mapping[t.Symbol, str], ignored: Sequence[str], origin: str) -> list[str]:
+def docstring(
+    interface: Interface,
+    sizes: Mapping[t.Symbol, str],
+    ignored: Sequence[str],
+    limits: Mapping[t.Node, Limit],
+    origin: str,
+) -> list[str]:
     summary, *rest = _wrapped(interface.export.summary or "A formula, compiled to NumPy.")
-    return [f'"""{summary}', *rest, *_sections(interface, sizes, ignored, origin), '"""']
+    return [f'"""{summary}', *rest, *_sections(interface, sizes, ignored, limits, origin), '"""']
 
 
 def _sections(
-    interface: Interface, sizes: Mapping[t.Symbol, str], ignored: Sequence[str], origin: str
+    interface: Interface,
+    sizes: Mapping[t.Symbol, str],
+    ignored: Sequence[str],
+    limits: Mapping[t.Node, Limit],
+    origin: str,
 ) -> Iterator[str]:
     export = interface.export
     used = {key for formula in interface.formulas for key in formula.free} - {s.key for s, _ in export.outputs}
@@ -27,9 +37,9 @@ def _sections(
     sections = {
         "Returns": [f"{to_text(symbol)} = {to_text(node)}" for symbol, node in export.outputs],
         "Where": [to_text(each) for key, each in export.givens.definitions.items() if key in used],
-        "Arguments": [f"{each.name}: {_described(each, sizes)}" for each in interface.parameters],
+        "Arguments": [f"{each.name}: {_described(each, sizes, limits.values())}" for each in interface.parameters],
         "Accepted, but of no effect": [", ".join(ignored)] if ignored else [],
-        "Requires": [to_text(statement) for statement in premises],
+        "Requires": [to_text(statement) for statement in premises if statement not in limits],
     }
     for title, entries in sections.items():
         if entries:
@@ -54,10 +64,12 @@ def returns_position(node: t.Node, givens: t.Givens) -> bool:
     return False
 
 
-def _described(parameter: Parameter, sizes: Mapping[t.Symbol, str]) -> str:
+def _described(parameter: Parameter, sizes: Mapping[t.Symbol, str], limits: Iterable[Limit]) -> str:
     labels = [dimension_label(size, sizes) for size in parameter.dimensions]
     shape = f"shape ({', '.join(labels)}{',' * (len(labels) == 1)})" if labels else "a number"
-    return f"{to_text(parameter.symbol)}, {shape}{', counted from 0' * (parameter.kind == 'labels')}"
+    own = [each for each in limits if each.argument == parameter.name]
+    ranges = [f"{each.kind.replace('_', ' ')} {' and '.join(each.numbers)}" for each in own]
+    return ", ".join([to_text(parameter.symbol), shape, *ranges, *["counted from 0"] * (parameter.kind == "labels")])
 
 
 def _wrapped(words: str, indent: str = "") -> list[str]:

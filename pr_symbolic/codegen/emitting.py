@@ -147,8 +147,7 @@ class Emitter:
             above.insert(0, _number(size))
         if scale < 0:
             above[0] = call("negative", above[0])
-        code = reduce(lambda a, b: call("*", a, b), above)
-        return Laid(call("/", code, reduce(lambda a, b: call("*", a, b), below)) if below else code, value.axes)
+        return Laid(call("/", _multiplied(above), _multiplied(below)) if below else _multiplied(above), value.axes)
 
     def _pair(self, value: Value) -> Laid:
         summed, (a, b) = value.cores[0], value.operands
@@ -220,6 +219,12 @@ class Emitter:
         return Laid(
             call(loop, name, width, word(str(sum(cut for cut, _ in order))), *(code for _, code in order)), axes
         )
+
+
+def _multiplied(factors: Sequence[Code]) -> Code:
+    if len(factors) > ir.LONGEST_RUN:
+        return call("*", _multiplied(factors[: len(factors) // 2]), _multiplied(factors[len(factors) // 2 :]))
+    return reduce(lambda a, b: call("*", a, b), factors)
 
 
 def _used(value: Value, inside: list[Value]) -> list[Value]:

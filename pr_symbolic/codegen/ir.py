@@ -13,6 +13,8 @@ from typing import Any
 MANY, SOME, FEW = 10_000, 30, 8
 WIDE = 500_000
 """An array of this many guessed entries, such as N×N or N×K×D, is never made whole on the way to a smaller one."""
+LONGEST_RUN = 16
+"""A longer sum or product is taken in halves, so that its code is not as deep as it is long."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,6 +71,9 @@ class Lowering:
             case t.Entry(base, indices):
                 spans = [Span(1, size) for size in base.shape if size != t.ONE]
                 return self._picked(node, indices, spans, place, lambda *axes: self._oriented(base, axes, place))
+            case t.Add(terms) if len(terms) > ir.LONGEST_RUN:
+                halves = t.Add(terms[: len(terms) // 2]), t.Add(terms[len(terms) // 2 :])
+                return ir.apply("+", *(self.lower(half, place) for half in halves))
             case t.Add((first, *others)):
                 return reduce(lambda total, term: self._added(total, term, place), others, self.lower(first, place))
             case t.Neg(operand):
@@ -114,7 +117,7 @@ class Lowering:
                 problem = ir.text(self.problems.about(node.arguments[-1], "a matrix", complaint))
                 made = tuple(axis for axis in (place.row, place.column) if axis)
                 return ir.routine("eigenpairs", self.whole(matrix, place), second, problem, made=made, item=item)
-        raise t.Unsupported(f"there is no NumPy code for {to_text(node)} (a node of the kind {type(node).__name__})")
+        raise t.Unsupported(f"there is no NumPy code for {to_text(node)}")
 
     def _added(self, total: Value, term: t.Node, place: Place) -> Value:
         if total.op in ("counting", "shifted") and (step := rational(term)) is not None and step.denominator == 1:

@@ -1,8 +1,12 @@
 """Writes `numeric/generated/`: a module for each derivation, and the index of the whole `numeric` package."""
 
 import ast
+import os
 import re
+import signal
 from collections.abc import Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from ..derive import catalogue
@@ -12,6 +16,8 @@ from .library import import_line
 from .modules import function_source, package_module
 
 _MARK = "Written by `pr-symbolic generate`."
+# A worker takes about as long to start as a few topics take to derive.
+_TOPICS_PER_WORKER = 6
 
 
 def generate(folder: Path | str, check: bool = False, only: Collection[str] | None = None) -> list[Path]:
@@ -23,13 +29,11 @@ def generate(folder: Path | str, check: bool = False, only: Collection[str] | No
     present = {path: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.py"))}
     ours = {path: source for path, source in present.items() if _MARK in source and path.stem != "__init__"}
     wanted = {} if only is None else dict(ours)
-    for name in [entry.name for entry in catalogue.entries()] if only is None else only:
-        derivation, path = catalogue.derive(name), folder / f"{re.sub(r'[^a-z0-9]+', '_', name.lower())}.py"
-        origin = f"Derived in `pr-symbolic derive {name}`."
-        wanted.pop(path, None)
-        if derivation.exports:
-            functions = [function_source(export, origin) for export in derivation.exports]
-            wanted[path] = package_module(f"{derivation.title}.", functions)
+    names = [entry.name for entry in catalogue.entries()] if only is None else list(only)
+    for name, module in zip(names, _modules(names), strict=True):
+        wanted.pop(path := folder / f"{re.sub(r'[^a-z0-9]+', '_', name.lower())}.py", None)
+        if module:
+            wanted[path] = module
     wanted[folder / "__init__.py"] = _index(folder, wanted)
     stale = sorted(path for path in wanted.keys() | ours.keys() if wanted.get(path) != present.get(path))
     for path in [] if check else stale:
@@ -39,6 +43,27 @@ def generate(folder: Path | str, check: bool = False, only: Collection[str] | No
         else:
             path.unlink()
     return stale
+
+
+def _modules(names: list[str]) -> list[str | None]:
+    """Nearly all the time is the kernel's, on the steps of each topic. So the topics are shared among the cores."""
+    workers = min(os.cpu_count() or 1, len(names) // _TOPICS_PER_WORKER)
+    if workers < 2:
+        return list(map(_module, names))
+    # Ctrl-C is left to this process.
+    with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        return list(pool.map(_module, names))
+
+
+def _module(name: str) -> str | None:
+    """It is None for a topic that exports nothing."""
+    try:
+        derivation = catalogue.derive(name)
+        derivation.require_passed()
+        functions = [function_source(each, f"Derived in `pr-symbolic derive {name}`.") for each in derivation.exports]
+    except PrSymbolicError as error:
+        raise PrSymbolicError(f"{name}: {error}") from error
+    return package_module(f"{derivation.title}.", functions) if functions else None
 
 
 def _public_names(source: str, generated: bool) -> Iterator[str]:

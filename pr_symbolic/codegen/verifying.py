@@ -51,7 +51,7 @@ class _Verification:
         self.givens = unfold.givens().plus(*positive)
 
     def _without_eigenproblems(self, node: t.Node) -> t.Node:
-        """The kernel cannot solve one, so free symbols stand in for its solution. `_solver` checks the real one."""
+        """The kernel solves no eigenproblem, so free symbols stand in for a solution. `_solver` checks the real one."""
         node = node.map(self._without_eigenproblems)
         if not isinstance(node, t.Opaque) or (item := eigen_item(node)) is None:
             return node
@@ -63,11 +63,12 @@ class _Verification:
         """Generic values first. If too few of them suit the formula, values that are made to lie in its domain."""
         stand_ins = [symbol for problem in self.eigenproblems.values() for symbol in problem.stand_ins]
         nodes = [*self.nodes, *self.matrices, *stand_ins, *map(_reader, self.interface.parameters)]
+        with suppress(OverflowError):
+            yield from Refuter(self.givens).examples(nodes, _MOST)
         axes = tuple(self.interface.axes)
-        domain = dict.fromkeys(premise for node in self.nodes for premise in _domain(node, axes))
-        for givens in [self.givens, *([self.givens.plus(*domain)] if domain else [])]:
+        if domain := dict.fromkeys(given for node in self.nodes for given in _domain(node, axes, self.givens)):
             with suppress(OverflowError):
-                yield from Refuter(givens).examples(nodes, _MOST)
+                yield from Refuter(self.givens.plus(*domain)).examples(nodes, _MOST)
 
     def run(self) -> None:
         agreed, refusal = 0, "no values were found at which it is defined"
@@ -173,20 +174,23 @@ class _Verification:
         return checked
 
 
-def _domain(node: t.Node, indices: tuple[t.Symbol, ...]) -> Iterator[t.Premise]:
-    """What the logarithms and the roots of a formula ask of their operands."""
+def _domain(node: t.Node, indices: tuple[t.Symbol, ...], givens: t.Givens) -> Iterator[t.Given]:
+    """What the logarithms, the roots and the factorials of a formula ask of their operands."""
     match node:
         case t.Fold(_, index):
             indices += (index,)
         case t.Table(row, column):
             indices += (row, column)
+        case t.Call("factorial" | "binom", operands):
+            counts = (symbol for each in operands for symbol in each.free.values() if symbol not in indices)
+            yield from (t.Declaration(symbol, "natural") for symbol in counts if givens.domain(symbol.key) == "real")
         case t.Call("log", (base,)) | t.Pow(base):
             power = rational(node.exponent) if isinstance(node, t.Pow) else None
             if base.free and (power is None or power.denominator != 1):
                 every = tuple(index for index in indices if index.key in base.free)
                 yield t.Premise(t.Relation(">" if base.is_scalar else "succ", base, t.ZERO), every)
     for child in node.children:
-        yield from _domain(child, indices)
+        yield from _domain(child, indices, givens)
 
 
 def _row_by_row(loop: Callable[..., Any], function: Callable[..., Any], width: int, *arguments: Any) -> Any:

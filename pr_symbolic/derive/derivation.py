@@ -9,7 +9,21 @@ from typing import Any
 from ..kernel import Judgement, Kernel, Verdict
 from ..notation import Reader
 from ..notation.latex import to_latex
-from ..tree import ZERO, Apply, Definition, Derivative, Given, Givens, Key, Node, Premise, Relation, Symbol, Unsupported
+from ..tree import (
+    ZERO,
+    Apply,
+    Definition,
+    Derivative,
+    Given,
+    Givens,
+    Key,
+    Node,
+    Premise,
+    PrSymbolicError,
+    Relation,
+    Symbol,
+    Unsupported,
+)
 from .conditions import restated
 from .exports import export_of
 from .grounds import Grounds, holding
@@ -52,6 +66,13 @@ class Derivation:
         """That of the weakest step. A "common mistake" that the kernel did not refute counts against it too."""
         verdicts = {step.verdict for step in self.steps} | set(self._unrefuted)
         return next((verdict for verdict in _WORST_FIRST if verdict in verdicts), Verdict.PROVED)
+
+    def require_passed(self) -> None:
+        """Code is verified only against its formula, so the steps that led to the formula must have passed."""
+        if not self.verdict.passed:
+            failed = (k for k, step in enumerate(self.steps, 1) if step.verdict == self.verdict)
+            what = next((f"step {k} is {self.verdict}" for k in failed), "a common mistake was not refuted")
+            raise PrSymbolicError(f"{what}, so the derivation is not compiled")
 
     @property
     def facts(self) -> Facts:

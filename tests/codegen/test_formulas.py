@@ -43,6 +43,19 @@ CASES = [
     (r"f(z) = \frac{1}{1 + e^{-z}}", [], {"z": x}, special.expit(x)),
     (r"\mu_0 + \lambda \bar x", [], {"mu_0": 1, "lambda_": 2, "x_bar": 3}, 7),
     (r"\ln(a - 100)", [], {"a": 101 + q}, np.log1p(q)),
+    (r"\frac{a^k e^{-a}}{k!}", [], {"a": 3, "k": ties}, stats.poisson(3).pmf(ties)),
+    (
+        r"\binom{n}{k} p^k (1 - p)^{n - k}",
+        ["0 < p < 1"],
+        {"n": 2000, "k": 990, "p": 0.5},
+        stats.binom.pmf(990, 2000, 0.5),
+    ),
+    (
+        r"\frac{e^a - e^{-a}}{e^a + e^{-a}} + \frac{e^a - 1}{1 + e^a}",
+        [],
+        {"a": 900 * x},
+        np.tanh(900 * x) + np.tanh(450 * x),
+    ),
     (r"2 \pi", [], {}, 2 * np.pi),
     # Matrices.
     (r"A + u v^T - 2 I", [SQUARE, VECTORS], {"A": A, "u": u, "v": v}, A + np.outer(u, v) - 2 * np.eye(D)),

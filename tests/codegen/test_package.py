@@ -1,6 +1,7 @@
 """Writing `numeric/generated`."""
 
 import doctest
+import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 import numeric
 import pr_symbolic as pr
-from pr_symbolic.codegen import generate
+from pr_symbolic.codegen import generate, package
 from pr_symbolic.derive import catalogue
 
 COMMITTED = Path(numeric.__file__).parent
@@ -51,6 +52,25 @@ def test_a_hand_written_module_joins_the_index(folder):
     (folder.parent / "twin.py").write_text('__all__ = ["fit_line"]\n')
     with pytest.raises(pr.PrSymbolicError, match="two things called fit_line"):
         generate(folder)
+
+
+def test_topics_shared_among_processes_give_the_same_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(package, "_TOPICS_PER_WORKER", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    generate(tmp_path / "generated", only=["mle-prior", "sigmoid-logit"])
+    for name in ("mle_prior.py", "sigmoid_logit.py"):
+        assert (tmp_path / "generated" / name).read_bytes() == (COMMITTED / "generated" / name).read_bytes()
+
+
+def test_nothing_is_written_for_a_topic_with_a_wrong_step(folder, monkeypatch):
+    @pr.derivation("slip", title="A slip")
+    def slip(d):
+        d.export("square", d.define("f := (a + b)^2").rewrite("a^2 + b^2", "Square each term."))
+
+    monkeypatch.setattr(catalogue, "entries", lambda: (slip,))
+    with pytest.raises(pr.PrSymbolicError, match="slip: step 2 is wrong"):
+        generate(folder)
+    assert not folder.exists()
 
 
 def test_numeric_loads_lazily_and_needs_only_numpy():

@@ -83,7 +83,16 @@ REFUSALS = [
     (*RIDGE, (X, y[:3], 1), r"y has shape \(3,\), but must have shape \(N,\), and X gives N = 4"),
     (*RIDGE, (y, y, 1), r"X has shape \(4,\), but must have shape \(N, D\)"),
     (*RIDGE, (X, y, [1, 2]), "lambda_ must be a number"),
-    (*RIDGE, (X, y, -1), "lambda_: λ > 0 must hold"),
+    (*RIDGE, (X, y, -1), "lambda_ must be above 0"),
+    (*RIDGE, (X, y, 0), "lambda_ must be above 0"),
+    (*RIDGE, (X, y, np.nan), "lambda_ contains NaN"),
+    (*RIDGE, (X, None, 1), "y must hold real numbers"),
+    ("2 p", [r"0 \le p \le \frac12"], ([0, 0.6],), "p must be at most 0.5"),
+    ("2 p", ["p > 0", "p > 1"], (0.5,), "p: p > 1 must hold"),
+    (r"\sum_n t_n", [r"t_n \in \{-1, 1\}"], ([1, 0],), "t must hold only -1 and 1"),
+    (r"\operatorname{tr} A", [SQUARE, "A_{ii} > 0"], (np.diag([1, -1]),), "must hold"),
+    ("a - b", [], (np.inf, np.inf), "a contains infinity"),
+    (r"\sum_{i=1}^n i", [], (1e17,), "n: the computation does not fit in memory"),
     (*RIDGE, (X, y + np.nan, 1), "y contains NaN"),
     (*RIDGE, (X[:0], y[:0], 1), "X is empty"),
     (*RIDGE, (X + 1j, y, 1), "X must hold real numbers"),
@@ -117,8 +126,8 @@ def test_bad_input_is_named(latex, given, arguments, message):
 @pytest.mark.parametrize(
     ("latex", "given", "message"),
     [
-        (r"\int_0^1 e^{-a x^2} dx", [], "Integral"),
-        (r"\mathbb{E}[x]", [r"x \sim \mathcal{N}(0, 1)"], "Expectation"),
+        (r"\int_0^1 e^{-a x^2} dx", [], "no NumPy code for ∫"),
+        (r"\mathbb{E}[x]", [r"x \sim \mathcal{N}(0, 1)"], "no NumPy code for E"),
         (r"\sum_{k=0}^\infty 2^{-k}", [], "no last term"),
         ("10^{400} a", [], "could not be verified"),
         ("a < b", [], "statement"),
@@ -128,6 +137,24 @@ def test_bad_input_is_named(latex, given, arguments, message):
 def test_what_has_no_code_says_so(latex, given, message):
     with pytest.raises(pr.Unsupported, match=message):
         pr.to_numpy(latex, given=given)
+
+
+def test_a_limit_on_some_entries_leaves_the_others_free():
+    assert pr.to_numpy(r"\operatorname{tr} A", given=[SQUARE, "A_{ii} > 0"])([[1, -5], [0, 2]]) == 3
+    assert pr.to_numpy(r"\sum_n x_n", given=["x_1 > 0"])([1, -5]) == -4
+
+
+def test_a_derivation_with_a_wrong_step_is_not_compiled():
+    d = pr.Derivation()
+    d.export("square", d.define("f := (a + b)^2").rewrite("a^2 + b^2", "Square each term."))
+    with pytest.raises(pr.PrSymbolicError, match="step 2 is wrong"):
+        pr.to_numpy(d)
+
+
+def test_a_long_sum_and_a_long_product():
+    numbers = np.arange(1, 400)
+    assert pr.to_numpy("-".join(f"{k} x" for k in numbers))(2) == 2 * (2 - numbers.sum())
+    assert pr.to_numpy(" ".join(f"(1 + x/{k})" for k in numbers))(1) == pytest.approx(400)
 
 
 def test_code_that_misses_its_formula_is_not_handed_out(monkeypatch):

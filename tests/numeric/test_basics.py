@@ -99,7 +99,7 @@ def test_the_curves_and_their_area(rows, levels):
         ("cosine", ([0, 0], [1, 2]), "x"),
         ("project", ([1, 2], [0, 0]), "y"),
         ("ridge_fit", ([[1, 1], [2, 2]], [1, 2], 0), "singular"),
-        ("holdout_error", (*regression(5, 1), 0, 1.5), "test_size must lie between"),
+        ("holdout_error", (*regression(5, 1), 0, 1.5), "test_size must be below 1"),
         ("holdout_error", (*regression(5, 1), 0, 0.9), "no row to fit"),
         ("kfold_error", (*regression(4, 1), 0, 5), "K must be at most"),
         ("kfold_error", (*regression(4, 1), 0, 1), "K must be a whole number, at least 2"),
@@ -122,3 +122,14 @@ def test_the_curves_and_their_area(rows, levels):
 def test_bad_input_is_refused(name, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(numeric, name)(*arguments)
+
+
+@pytest.mark.parametrize("offset", [0, 1e3])
+def test_folds_that_are_condensed_give_the_error_of_the_rows_themselves(offset):
+    random = np.random.default_rng(0)
+    Phi, t = random.normal(size=(1800, 3)) + offset, random.normal(size=1800)
+    errors = []
+    for test in np.split(np.arange(1800), 3):
+        w = np.linalg.lstsq(np.delete(Phi, test, axis=0), np.delete(t, test))[0]
+        errors.append(np.mean((Phi[test] @ w - t[test]) ** 2))
+    assert numeric.kfold_error(Phi, t, K=3) == pytest.approx(np.mean(errors), rel=1e-11)

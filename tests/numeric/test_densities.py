@@ -75,7 +75,7 @@ def test_the_kernel_estimate_has_integral_one():
         ("density_from_count", (4, 3, 1), "k"),
         ("knn_density", ([[0]], [[1]], 2), "k"),
         ("knn_density", ([[1]], [[1]], 1), "samples"),
-        ("histogram_density", ([0], [1], 0), "h must be positive"),
+        ("histogram_density", ([0], [1], 0), "h must be above 0"),
         ("histogram_density", ([0], [1], 1e-300), "h is too small"),
         ("histogram_density", ([0], [np.nan], 1), "samples contains NaN"),
         ("kernel_density", ([[0, 0]], [[1]], 1), "samples has shape"),

@@ -122,3 +122,10 @@ def test_the_shape_of_the_micd_boundary(gap, first, second, shape, unit):
 def test_bad_input_is_refused(name, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(numeric, name)(*arguments)
+
+
+def test_the_mahalanobis_distance_in_many_dimensions():
+    X = np.random.default_rng(0).normal(size=(300, 101))
+    covariance = np.cov(X.T)
+    expected = distance.mahalanobis(X[0], X[1], np.linalg.inv(covariance))
+    assert numeric.mahalanobis(X[0], X[1], covariance) == pytest.approx(expected, rel=1e-12)

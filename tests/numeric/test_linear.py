@@ -122,7 +122,7 @@ def test_each_kkt_residual_measures_its_own_condition():
     [
         ("perceptron_batch", (*XOR, 1, 50), "did not converge in 50 epochs"),
         ("perceptron_serial", (*XOR, 1, 0, 50), "did not converge in 50 epochs"),
-        ("perceptron_serial", (*XOR, 1, -1), "b must not be negative"),
+        ("perceptron_serial", (*XOR, 1, -1), "b must be at least 0"),
         ("perceptron_batch", (*XOR, 0), "eta"),
         ("augment", ([[1], [2]], [0, 1]), "t must hold only -1 and 1"),
         ("augment", ([[1], [np.nan]], [1, -1]), "X contains NaN"),

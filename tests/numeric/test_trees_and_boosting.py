@@ -11,6 +11,7 @@ from sklearn.metrics import mutual_info_score
 from sklearn.tree import DecisionTreeClassifier
 
 import numeric
+from numeric.primitives import blocks
 
 sizes = pytest.mark.parametrize(("N", "D", "K"), [(12, 1, 2), (90, 4, 3), (20_000, 3, 2)])
 criteria = pytest.mark.parametrize("criterion", ["gain", "gain_ratio", "gini"])
@@ -82,6 +83,46 @@ def test_a_shallow_tree_is_scikit_learns(criterion, oracle_criterion):
 )
 def test_a_full_tree_fits_its_samples(criterion, X, labels):
     assert_array_equal(numeric.decision_tree_predict(X, numeric.decision_tree_fit(X, labels, criterion)), labels)
+
+
+def brute_force_split(X, labels, criterion, categorical):
+    def impurity(part):
+        shares = np.bincount(part) / len(part)
+        return 1 - shares @ shares if criterion == "gini" else stats.entropy(shares, base=2)
+
+    def score(branches):
+        values, sizes = np.unique(branches, return_counts=True)
+        fall = impurity(labels) - np.average([impurity(labels[branches == each]) for each in values], weights=sizes)
+        return fall / stats.entropy(sizes, base=2) if criterion == "gain_ratio" else fall
+
+    found = []
+    for j, column in enumerate(X.T):
+        cuts = [(low + high) / 2 for low, high in pairwise(np.unique(column))]
+        found += (
+            [(j, None, score(column)) for _ in cuts[:1]]
+            if j in categorical
+            else [(j, c, score(column > c)) for c in cuts]
+        )
+    return next((each for each in found if each[2] > max(other[2] for other in found) - 1e-9), None)
+
+
+@criteria
+@pytest.mark.parametrize("categorical", [[], [1], [0, 1, 2]])
+def test_each_node_takes_the_first_best_split_of_its_own_samples(criterion, categorical, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_ENTRIES", 300)
+    random = np.random.default_rng(3)
+    X, labels = random.integers(-2, 3, (60, 3)) / 2, 2 * random.integers(0, 4, 60)
+    nodes, rows = numeric.decision_tree_fit(X, labels, criterion, categorical=categorical).nodes, {0: np.arange(60)}
+    for place, node in enumerate(nodes):
+        own = rows.pop(place)
+        assert node.label == np.bincount(labels[own]).argmax()
+        expected = brute_force_split(X[own], labels[own], criterion, categorical) if np.ptp(labels[own]) else None
+        assert node.split == pytest.approx(expected, abs=1e-9)
+        if expected:
+            branches = X[own, expected[0]] if expected[1] is None else X[own, expected[0]] > expected[1]
+            assert sorted(node.children) == np.unique(branches).tolist()
+            rows |= {child: own[branches == branch] for branch, child in node.children.items()}
+    assert not rows
 
 
 def test_equal_samples_with_different_labels_make_a_leaf():
