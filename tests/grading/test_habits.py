@@ -59,6 +59,43 @@ NAMES = [
     (RIDGE, rf"At the optimum, $\sum_i x_i (y_i - w^* x_i) = \lambda w^*$, so $w^* = {BEST}$", 8),
     (RIDGE, rf"Let $\hat w = {BEST}$. From ${FLAT}$ we get $w = \hat w$.", 8),
 ]
+BEST_ONE = r"\arg\min_w J(w)"
+OPTIMA = [
+    (RIDGE, f"w^* = {BEST_ONE}\n{FLAT}\nw^* = {BEST}", 8),
+    (RIDGE, f"w^* = {BEST_ONE}\n{FLAT}\nw^* = {PLAIN}", 4),
+    (RIDGE, f"v := \\arg\\min_{{w \\in R}} 2 J(w)\n{FLAT}\nv = {BEST}", 8),
+    (RIDGE, f"{FLAT}\nw = {BEST_ONE} = {BEST}", 8),
+    (RIDGE, f"{FLAT}\n{BEST_ONE} = {PLAIN}", 4),
+    (RIDGE, f"\\hat w = \\arg\\max_w p(w \\mid y)\n{FLAT}\n\\hat w = {BEST}", 8),
+    (RIDGE, f"w^* = \\arg\\max_w J(w)\n{FLAT}\nw^* = {BEST}", None),
+    (RIDGE, f"w = {BEST_ONE}\nw = {BEST}", None),
+    (RIDGE, f"(\\hat w, \\hat c) = \\arg\\min_{{w, c}} J(w) + c^2\n{FLAT}\n\\hat w = {BEST}", 8),
+]
+INVERSES = [
+    (SQUARES, f"{NORMAL}\nw = inv(X'*X)*X'*y", 8),
+    (SQUARES, f"{NORMAL}\nw = 2*inv(X'*X)*X'*y", 4),
+    (SQUARES, "X.T @ X @ w = X.T @ y\nw = np.linalg.inv(X.T @ X) @ X.T @ y", 8),
+    (SQUARES, f"{NORMAL}\nw = \\operatorname{{inv}}\\left(inv(inv(X^T X))\\right)^T X^T y", 8),
+    (SQUARES, f"{NORMAL}\n{SOLVED} = X^+ y", 8),
+    (SQUARES, f"{NORMAL}\nw = X^\\dagger y", 8),
+    (SQUARES, f"{NORMAL}\nw = pinv(X) y", 8),
+    (SQUARES, f"{NORMAL}\nw = -X^+ y", 4),
+    (SQUARES, f"{NORMAL}\nw = softmax(y) X^T y", None),
+    (SQUARES, f"{NORMAL}\nw = \\frac{{X^T y}}{{X^T X}}", 4),
+    (SQUARES, f"{NORMAL}\nw = X", 1),
+]
+RATE = Exercise(
+    "Rate", 8, ("x_i > 0", r"\frac{d}{dr} \sum_{i=1}^n (\ln r - r x_i) = 0"), (r"r = n / \sum_{i=1}^n x_i",)
+)
+UNDEFINED = [
+    (RATE, "n/r - \\sum_i x_i = 0\nr = 1/\\bar x", 8),
+    (RATE, "n/r - \\sum_i x_i = 0\nr = \\bar x", 4),
+    (RATE, "\\bar x = \\sum_i x_i\nn/r - \\bar x = 0\nr = n/\\bar x", 8),
+    (RATE, "n/r - \\sum_i x_i = 0\nr = n/S", None),
+    (RATE, r"$n/r = \sum_i x_i$, so $r = 1/\bar x$. For example, two waits of 4 give $r = 1/4$.", None),
+    (RIDGE, f"{FLAT}\nw = {BEST}  QED", 8),
+    (RIDGE, f"{FLAT}\nw = {BEST}\nw_{{OLS}} = {PLAIN}", 8),
+]
 DIRECTIONS = [
     (FISHER, f"{EIGEN}\nw = c S_w (\\mu_1 - \\mu_2)", 4),
     (FISHER, f"{EIGEN}\nw = c {DIRECTION}", 8),
@@ -70,7 +107,9 @@ DIRECTIONS = [
 ]
 
 
-@pytest.mark.parametrize(("task", "working", "points"), [*WORDS, *CASES, *NAMES, *DIRECTIONS])
+@pytest.mark.parametrize(
+    ("task", "working", "points"), [*WORDS, *CASES, *NAMES, *OPTIMA, *INVERSES, *UNDEFINED, *DIRECTIONS]
+)
 def test_the_mark_is_the_fair_one(task, working, points):
     row = assess(task, (Row("student"), [Upload("work.md" if "$" in working else "work.txt", working.encode())]))[0]
     assert row.points == points, row.feedback

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ... import tree as t
 from ...kernel import Kernel
 from ..premises import is_range, ranges_only
-from .forms import mentions, operations, sketch
-from .goals import NO_MATCH, Examiner, Fit, Goal, Match
+from .examiner import NO_MATCH, Examiner, Fit, Match
+from .forms import balance, mentions, operations, sketch
+from .goals import Goal, values_of
 from .problem import Problem
 from .steps import Attempt, Role, Step
 
@@ -39,6 +40,11 @@ class Evidence:
             return NO_MATCH
         compared = (self.examiner.compare(result, goal) for result in step.results)
         match = max(compared, key=lambda match: match.fit, default=NO_MATCH)
+        if step.is_doubtful and match.fit <= Fit.UNFINISHED and goal.unknown:
+            solved = any(values_of(result, goal.unknown) for result in step.results)
+            return Match(Fit.UNCLEAR, "it may be the answer") if solved else self._renamed(step, goal)
+        if step.link.judgement.clash and step.is_slip and self._is_ill_shaped_answer(step, goal):
+            return Match(Fit.MISSED)
         if match.fit is Fit.MISSED and step.link.verdict.passed and not self.rests_on_slip(step):
             # It is right, so it is either weaker than the answer or equal to it by one of the exercise's equations.
             valued = isinstance(goal.statement, t.Relation) and goal.statement.operator == "="
@@ -50,10 +56,19 @@ class Evidence:
 
     def _renamed(self, step: Step, goal: Goal) -> Match:
         r"""`\hat b = ...` or `x_1 = ...` defines a new name, but it may be meant for the unknown."""
-        name = step.results[0].children[0]
-        if goal.unknown and isinstance(name, t.Symbol) and _letter(name) == _letter(goal.unknown):
-            return Match(Fit.UNCLEAR, "it defines a new name, which may be meant for the unknown")
+        for name in (side for result in step.results for side in result.children[:1] if side != goal.unknown):
+            if goal.unknown and isinstance(name, t.Symbol) and _letter(name) == _letter(goal.unknown):
+                return Match(Fit.UNCLEAR, "it defines a new name, which may be meant for the unknown")
         return NO_MATCH
+
+    def _is_ill_shaped_answer(self, step: Step, goal: Goal) -> bool:
+        """Dividing by a matrix is a slip like any other, although it leaves no value to compare."""
+        if not (goal.unknown and step.results and (values := values_of(step.results[-1], goal.unknown))):
+            return False
+        wanted = values_of(goal.statement, goal.unknown)[0]
+        differing = values[0].free.keys() ^ wanted.free.keys()
+        same = all(self._givens.domain(key) == "size" for key in differing)
+        return same and operations(values[0]) <= operations(wanted)
 
     def rests_on_slip(self, step: Step) -> bool:
         return step.is_slip or step.link.follows_from is not None
@@ -69,8 +84,8 @@ class Evidence:
         step = self.steps[at]
         if not self.is_working(at) or self.states_answer(at):
             return False
-        weaker = not (isinstance(step.results[0], t.Relation) and _is_equation(step.results[0]))
-        if weaker and all(_is_equation(goal.statement) for goal in self.problem.answer):
+        weaker = not (isinstance(step.results[0], t.Relation) and _only_equations(step.results[0]))
+        if weaker and all(_only_equations(goal.statement) for goal in self.problem.answer):
             return False
         if not step.link.follows_from:
             return True
@@ -97,7 +112,9 @@ class Evidence:
 
     def gists(self, at: int) -> set[str]:
         """How a step that states the answer writes it."""
-        return {sketch(self.examiner.unfold(each)) for each in self.steps[at].results if self.states_answer(at)}
+        if not self.states_answer(at) or self.steps[at].link.judgement.clash:
+            return set()
+        return {sketch(self.examiner.unfold(each)) for each in self.steps[at].results}
 
     def is_working(self, at: int) -> bool:
         """A new statement that bears on the exercise, and is not the answer as the teacher wrote it."""
@@ -115,16 +132,19 @@ class Evidence:
         sides = (*results[0].children, *filter(None, [self.steps[at].link.claim])) if self.states_answer(at) else ()
         if any(sketch(self.examiner.unfold(each)) in written for each in (*results, *sides)):
             return True
-        return any(self._wraps(results[0], goal) for goal in self.problem.answer)
+        return any(self._rearranges(at, goal) for goal in self.problem.answer)
 
-    def _wraps(self, statement: t.Node, goal: Goal) -> bool:
-        """The answer's whole value stands in it with nothing but numbers added, as in `2 b = 2 (...)`."""
+    def _rearranges(self, at: int, goal: Goal) -> bool:
+        """It is the answer with nothing but numbers added, as in `2 b = 2 (...)`, or with its terms moved across."""
         if not (goal.unknown and isinstance(goal.statement, t.Relation) and goal.statement.right.free):
             return False
-        value = sketch(goal.statement.right)
+        statement, unfold, value = self.steps[at].results[0], self.examiner.unfold, sketch(goal.statement.right)
         whole = goal.statement.right.children and any(sketch(part) == value for part in statement.walk())
         if not whole or mentions(statement) != mentions(goal.statement):
-            return False
+            moved = isinstance(statement, t.Relation) and balance(unfold(statement)) == balance(unfold(goal.statement))
+            # After real working, moving a term across is one more step.
+            if not moved or any(self.steps[k].link.verdict.passed and self.is_working(k) for k in range(at)):
+                return False
         # The derivative that was to be taken may happen to look like that.
         given = (each.statement for each in self._givens.premises if not is_range(each))
         asked = [each.left for each in given if isinstance(each, t.Relation)]
@@ -136,18 +156,18 @@ class Evidence:
             return False
         if any(earlier.results[:1] == (statement,) for earlier in self.steps[:at]):
             return False
-        if all(_is_equation(goal.statement) for goal in goals) and _is_bound(statement):
+        if all(_only_equations(goal.statement) for goal in goals) and _is_bound(statement):
             return False
         if any(row[at].fit is not Fit.NONE for goal, row in self._rows if not goal.unknown):
             return True
-        if not self._is_pure and not self._has_more_than_the_question(unfold(statement)):
+        if not self.problem.is_pure and not self._has_more_than_the_question(unfold(statement)):
             return False
         if any(sketch(unfold(side)) in self._questions for result in step.results for side in result.children):
             return True
         unknowns = [goal.unknown.key for goal in goals if goal.unknown]
         if unfold(statement).free.keys().isdisjoint(unknowns if len(unknowns) == len(goals) else self.problem.symbols):
             return False
-        return self._is_pure or not self._bare.judge(statement, explain=False).verdict.passed
+        return self.problem.is_pure or not self._bare.judge(statement, explain=False).verdict.passed
 
     def _has_more_than_the_question(self, node: t.Node) -> bool:
         """`2 dL/db = 0` has not: the derivative is as it was given, and the rest is numbers."""
@@ -165,11 +185,6 @@ class Evidence:
             if not (isinstance(each, t.Definition) and each.symbol.key in own)
         )
         return Kernel(t.Givens(tuple(kept)))
-
-    @cached_property
-    def _is_pure(self) -> bool:
-        """Where the answer is itself a plain identity, so is all its working."""
-        return all(goal.identity for goal in self.problem.answer)
 
     @cached_property
     def _questions(self) -> set[str]:
@@ -215,7 +230,7 @@ def _value(statement: t.Node, goal: Goal) -> t.Node:
     return statement.right if goal.identity and isinstance(statement, t.Relation) else statement
 
 
-def _is_equation(statement: t.Node) -> bool:
+def _only_equations(statement: t.Node) -> bool:
     return all(part.operator == "=" for part in statement.walk() if isinstance(part, t.Relation))
 
 

@@ -92,12 +92,36 @@ def sketch(node: t.Node, bound: tuple[t.Key, ...] = ()) -> str:
     return f"{node.map(lambda _: t.ZERO)!r}({children})"
 
 
+def balance(relation: t.Node) -> dict[str, Fraction]:
+    """The same for equations that differ only by a number as a factor, or by terms that are added to both sides."""
+    counts: dict[str, Fraction] = {}
+
+    def count(node: t.Node, times: Fraction) -> None:
+        for sign, term in _terms(node):
+            coefficient, factors = _factors(term)
+            if len(factors) == 1 and isinstance(factors[0][0], t.Add) and factors[0][1] == 1:
+                count(factors[0][0], times * sign * coefficient)
+            else:
+                key = "*".join(_ordered(factors, ()))
+                counts[key] = counts.get(key, Fraction(0)) + times * sign * coefficient
+
+    for side, sign in zip(relation.children, (1, -1), strict=True):
+        count(side, Fraction(sign))
+    kept = sorted((key, times) for key, times in counts.items() if times)
+    return {key: times / kept[0][1] for key, times in kept}
+
+
+def _ordered(factors: list[Factor], bound: tuple[t.Key, ...]) -> list[str]:
+    """Scalars are sorted, and matrices keep their order."""
+    written = [(base.is_scalar, sketch(base, bound) + f"^{power}" * (power != 1)) for base, power in factors]
+    return sorted(text for scalar, text in written if scalar) + [text for scalar, text in written if not scalar]
+
+
 def _polynomial(node: t.Node, bound: tuple[t.Key, ...]) -> str:
     terms = []
     for sign, term in _terms(node):
         coefficient, factors = _factors(term)
-        written = [(base.is_scalar, sketch(base, bound) + f"^{power}" * (power != 1)) for base, power in factors]
-        ordered = sorted(text for scalar, text in written if scalar) + [text for scalar, text in written if not scalar]
+        ordered = _ordered(factors, bound)
         if coefficient:
             terms.append("*".join([str(sign * coefficient)] * (sign * coefficient != 1) + ordered) or "1")
     return terms[0] if len(terms) == 1 else f"({'+'.join(sorted(terms))})"

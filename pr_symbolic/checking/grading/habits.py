@@ -1,16 +1,17 @@
-"""What students commonly write, and a teacher reads as it was meant: a special case, a hat, a direction."""
+"""What students commonly write, and a teacher reads as it was meant: the words before a formula, and a direction."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ... import tree as t
+from ...kernel import Judgement, Verdict
 from ...notation import Reader
 from ...tree.build import factors_of, mul, parts_of
-from ...tree.scope import substitute_family
 from ..premises import is_range
+from ..report import LineReport, Link
 from .forms import mentions
 from .goals import Goal
 
@@ -24,13 +25,9 @@ _INSTANCING = r"(?i)(?:\b(?:with|at|take|taking|e\.g)|代入|取)\W*$"
 LIST = r"(?i)\s*(?:[,，、]|,? ?and|和)\s*"
 """What stands between the formulas of a list."""
 
-_DOUBTING = r"(?i)\b(?:not|try)(?: that)?\W*$"
+_DOUBTING = r"(?i)\b(?:not|try)(?: that)?\W*$|(?:\bfor (?:example|instance)|\be\.g\.|例如|比如)[^.。]*$"
 _EXPLAINING = r"(?i)(?:\b(?:where|with)|其中)\W*$"
 _SENTENCE_END = r"[.!?;。！？；]"
-_METHODS = "(?i:ml|mle|map|ls|ols|opt|min|max)"
-_OPTIMAL = rf"\^\*$|_\{{{_METHODS}\}}"
-_DECORATION = rf"hat|\u0302|\*|ast|star|\b{_METHODS}\b"
-"""A line without one of these need not be read twice."""
 
 
 class Written(NamedTuple):
@@ -51,7 +48,7 @@ class Written(NamedTuple):
 
     @property
     def is_unclaimed(self) -> bool:
-        """It stands after "if" or "not"."""
+        """It stands after "if", "not" or "for example"."""
         return self._follows(_SUPPOSING) or self._follows(_DOUBTING)
 
     @property
@@ -62,6 +59,11 @@ class Written(NamedTuple):
     @property
     def continues_sentence(self) -> bool:
         return bool(self.lead.strip()) and not re.search(_SENTENCE_END, self.lead)
+
+    def unjudged(self, verdict: Verdict, message: str) -> LineReport:
+        """The report on it, if it is not put to the kernel."""
+        link = Link(None, Judgement(verdict, reason=message), (0, len(self.text)), message=message)
+        return LineReport(self.number, self.text, (link,))
 
     def asserts(self, statement: t.Node, answer: Sequence[Goal]) -> bool:
         """It is put forward as a definition or an assumption.
@@ -89,33 +91,6 @@ def statements_in(line: Written, reader: Reader) -> list[t.Node]:
         return [clause.statement for clause in reader.copy().line(line.text, t.ZERO).clauses]
     except t.PrSymbolicError:
         return []
-
-
-def aliases(lines: Sequence[Written], reader: Reader, unknowns: Collection[t.Symbol]) -> dict[t.Symbol, t.Symbol]:
-    r"""Names such as `\hat w` and `w^*` that stand for an unknown: never defined, and never written beside it."""
-    found: dict[t.Symbol, t.Symbol] = {}
-    distinct: set[t.Symbol] = set()
-    for line in (each for each in lines if re.search(_DECORATION, each.text)):
-        for statement in statements_in(line, reader):
-            for name, unknown in _decorated(statement, unknowns):
-                found[name] = unknown
-                if unknown.key in statement.free or (name in statement.children and line.asserts(statement, ())):
-                    distinct.add(name)
-    return {name: unknown for name, unknown in found.items() if name not in distinct}
-
-
-def _decorated(statement: t.Node, unknowns: Collection[t.Symbol]) -> Iterator[tuple[t.Symbol, t.Symbol]]:
-    for symbol in statement.free.values():
-        plain = re.sub(_OPTIMAL, "", re.sub(r"\\hat\{(.*?)\}", r"\1", symbol.name))
-        if plain != symbol.name and not symbol.indices:
-            yield from ((symbol, each) for each in unknowns if each.name == plain and not each.indices)
-
-
-def without_aliases(statement: t.Node, names: dict[t.Key, t.Symbol]) -> t.Node:
-    for key, symbol in statement.free.items():
-        if key in names:
-            statement = substitute_family(statement, symbol, names[key])
-    return statement
 
 
 def as_direction(statement: t.Node, answer: Sequence[Goal], known: Collection[t.Key]) -> t.Relation | None:

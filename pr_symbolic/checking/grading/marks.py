@@ -16,7 +16,7 @@ from itertools import islice, takewhile
 from ...kernel import Verdict
 from ..report import LineReport
 from .evidence import Evidence, Remark
-from .goals import Fit
+from .examiner import Fit
 from .habits import Written
 from .problem import Problem
 from .steps import Attempt, Role, Step

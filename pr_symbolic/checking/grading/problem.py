@@ -19,15 +19,22 @@ from .goals import Goal, goals_in
 
 
 class ClaimReader(Reader):
-    """Reads `:=` as `=`, so that no line of working defines anything by itself."""
+    """Reads `:=` as `=`, so that no line of working defines anything by itself, and each of `meanings` as its value."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.meanings: dict[t.Node, t.Node] = {}
 
     def line(self, text: str, previous: t.Node | None = None) -> Line:
         clauses = super().line(text, previous).clauses
-        return Line(tuple(clause._replace(statement=_as_claim(clause.statement)) for clause in clauses))
+        return Line(tuple(clause._replace(statement=self._as_claim(clause.statement)) for clause in clauses))
 
+    def _as_claim(self, statement: t.Node) -> t.Node:
+        statement = self._meant(statement) if self.meanings else statement
+        return statement.replace(style="assert") if statement.style == "define" else statement
 
-def _as_claim(statement: t.Node) -> t.Node:
-    return statement.replace(style="assert") if statement.style == "define" else statement
+    def _meant(self, node: t.Node) -> t.Node:
+        return self.meanings[node].replace(span=node.span) if node in self.meanings else node.map(self._meant)
 
 
 class Problem:
@@ -48,11 +55,16 @@ class Problem:
             raise ExerciseError("the answer is one of the givens")
         self.milestones = tuple(self._goals(written, "a milestone") for written in milestones)
 
-    def reader(self) -> Reader:
+    @property
+    def is_pure(self) -> bool:
+        """Where the answer is itself a plain identity, so is all its working."""
+        return all(goal.identity for goal in self.answer)
+
+    def reader(self) -> ClaimReader:
         """A reader for one submission. The exercise is read before it, so nothing in it changes what that means."""
         return self._read()[0]
 
-    def _read(self) -> tuple[Reader, list[t.Node], list[t.Node]]:
+    def _read(self) -> tuple[ClaimReader, list[t.Node], list[t.Node]]:
         exercise, reader = self.exercise, ClaimReader()
         milestones = [milestone.line for milestone in exercise.milestones]
         reader.survey(*exercise.given, *exercise.answer, *milestones)

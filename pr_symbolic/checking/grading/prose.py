@@ -10,12 +10,14 @@ from ...notation.reading.vocabulary import EMBEDDED, WORDS
 from ..documents import Excerpt
 from ..documents.delimiters import is_prose
 from ..documents.rows import RELATION
+from .respelling import as_mathematics
 
 _LEAD_IN = (
     r"(?i)\s*(?:(?:step\s*)?\d+[.):]\s+(?![+^*/])|\(\d+\)\s{2,}|[-*•]\s+(?=[a-z]{3})"
     r"|(?:let|so|then|thus|hence|therefore|and|since|because|where|with|if|assume|suppose|define|we|have|get|that"
     r"|given|check|answer|ans|solution|finally|now|gives|which)[,:]?\s+)+"
 )
+_CLOSING = r"\S(?:\s+\(?(?:Q\.?E\.?D|q\.e\.d|qed)\.?\)?|\s*[✓✔])\s*$"
 _FIELDS = "name|student|id|date|class|course|姓名|学号|班级"
 _HEADER = rf"(?i)\s*(?:(?:{_FIELDS})\b[^=\\]*[:：][^=\\]*|(?-i:[A-Z])[a-z]{{3,}}[\w .,:]*)$"
 _SENTENCE = r"[A-Za-z]{2} +[A-Za-z]{2}|\b[a-z]{4}"
@@ -48,6 +50,9 @@ def formulas_in(line: Excerpt, plain: bool) -> Iterator[tuple[str, Excerpt]]:
     if len(line.text) > MAX_LENGTH:
         yield "", line
         return
+    line = as_mathematics(line)
+    if closing := re.search(_CLOSING, line.text):
+        line = line[: closing.start() + 1]
     opening = re.match(_LEAD_IN, line.text)
     start = opening.end() if opening and opening.end() < len(line.text) else 0
     if plain and (aside := re.search(_ASIDE, line.text)) and _words(aside[0][2:], 0):

@@ -106,10 +106,10 @@ def _read_project(files: Sequence[Upload], script: Script) -> None:
 def _documents(files: Sequence[Upload], folder: Path | None, script: Script) -> Iterator[Document]:
     for name, data, _ in files:
         try:
-            if name.lower().endswith((".html", ".htm")):
-                data = _Page.text(decode(data, name)).encode()
             if not name.lower().endswith(".ipynb"):
-                data = without_sentences(decode(data, name)).encode("utf-8-sig")
+                text = decode(data, name)
+                text = _Page.text(text) if name.lower().endswith((".html", ".htm")) else text
+                data = without_sentences(text).encode("utf-8-sig")
             if not name.lower().endswith((".sty", ".cls")):
                 document = read_bytes(data, name, folder and (folder / name).parent, directives=False)
                 if not (document.formulas or document.plain or folder) and re.search(rb"(?m)^[^%\n]* = ", data):
