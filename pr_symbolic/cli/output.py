@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,6 +23,10 @@ _SUFFIXES = {
 }  # fmt: skip
 _FORMATS = tuple(dict.fromkeys(_SUFFIXES.values()))
 
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+output_option = click.option("-o", "--output", type=OUTPUT, help="Write to FILE. Its suffix chooses the format.")
+
 
 def emit(content: str | bytes, path: Path | None) -> None:
     """Writes to the file, or to standard output if there is none or it is `-`."""
@@ -32,29 +36,30 @@ def emit(content: str | bytes, path: Path | None) -> None:
         write_atomically(path, content)
 
 
-def require_folder(output: Path) -> None:
-    """Fails before the work is done, rather than after it."""
+def require_writable(output: Path) -> None:
+    """Fails before the work is done, rather than after it. On Windows, so does a file that Excel has open."""
     if not output.parent.is_dir():
         raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), str(output.parent))
+    if output.is_file():
+        os.close(os.open(output, os.O_WRONLY))
 
 
 def output_options(function: Function) -> Function:
     """Adds `--format` and `--output`, for a command that prints derivations."""
-    path = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
-    function = click.option("-o", "--output", type=path, help="Write to FILE. Its suffix chooses the format.")(function)
+    function = output_option(function)
     return click.option("--format", "form", type=click.Choice(_FORMATS), help="The default is text.")(function)
 
 
-def chosen_format(form: str | None, output: Path | None) -> str:
+def chosen_format(form: str | None, output: Path | None, suffixes: Mapping[str, str] = _SUFFIXES) -> str:
     """Call it before the work is done, so that a slip in the options costs no time."""
-    implied = _SUFFIXES.get(output.suffix.lower()) if output else None
+    implied = suffixes.get(output.suffix.lower()) if output else None
     if output is None or str(output) == "-":
         if form == "pdf":
             raise click.UsageError("A PDF needs a file: add -o FILE.pdf.")
     elif form is None and implied is None and output.suffix:
-        raise click.UsageError(f"No format has the suffix {output.suffix}. Use {', '.join(_SUFFIXES)}, or --format.")
+        raise click.UsageError(f"No format has the suffix {output.suffix}. Use {', '.join(suffixes)}, or --format.")
     else:
-        require_folder(output)
+        require_writable(output)
     return form or implied or "text"
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from html import escape
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from pygments import highlight
@@ -21,6 +20,7 @@ from . import figures, listings
 from . import outline as o
 from .display import Display
 from .mathml import printed_mathml
+from .page import stylesheet, whole_page
 
 if TYPE_CHECKING:
     from ..derive.derivation import Derivation
@@ -28,28 +28,27 @@ if TYPE_CHECKING:
 _WIDE, _NARROW = 34, 17
 """The ems that a formula may take on a desk and on a phone. MathML does not break lines by itself."""
 
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-
 
 def html_document(derivations: Derivation | Iterable[Derivation]) -> str:
     """One derivation, or a handbook of several."""
     book = o.outline(derivations)
-    title, parts = o.HANDBOOK, list(_front(book)) if book.is_handbook else []
+    title = o.HANDBOOK if book.is_handbook or not book.chapters else o.as_text(book.chapters[0].sections[0].title)
+    return whole_page(title, stylesheet("handbook.css"), _body(book))
+
+
+def html_fragment(derivation: Derivation) -> str:
+    """For a page that has the handbook's stylesheet."""
+    return "\n".join(_body(o.outline(derivation)))
+
+
+def _body(book: o.Outline) -> Iterator[str]:
+    if book.is_handbook:
+        yield from _front(book)
     for chapter in book.chapters:
         if book.is_handbook:
-            parts.append(f"<h2>{chapter.number} {escape(chapter.title)}</h2>")
-        else:
-            title = o.as_text(chapter.sections[0].title)
+            yield f"<h2>{chapter.number} {escape(chapter.title)}</h2>"
         for section in chapter.sections:
-            parts += _section(section, book.is_handbook)
-    head = [
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"<title>{escape(title)}</title>",
-        f"<style>\n{files(__package__).joinpath('handbook.css').read_text(encoding='utf-8')}</style>",
-    ]
-    return "\n".join([*head, "</head>\n<body>", *parts, "</body>\n</html>\n"])
+            yield from _section(section, book.is_handbook)
 
 
 def _front(book: o.Outline) -> Iterator[str]:

@@ -9,10 +9,13 @@ from latex2mathml.converter import convert_to_element
 
 from ..notation.latex import safe_latex
 from ..notation.text import latex_to_text
-from ..notation.typeset.glyphs import LIMITS_BELOW
+from ..notation.typeset.glyphs import LIMITS_BELOW, SIGNS
+from ..notation.typeset.precedence import Level
 
 _ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "double-struck": "DOUBLE-STRUCK", "script": "SCRIPT"}
 _CAPITAL_GREEK = re.compile("[Α-Ω]")
+_RELATIONS = {text for text, level in SIGNS.values() if level == Level.RELATION}
+"""latex2mathml takes some of these for letters, which get no space."""
 _SCRIPTED = ("msub", "msup", "msubsup", "munder", "munderover")
 
 
@@ -48,6 +51,8 @@ def _repair(element: Element) -> None:
     if alphabet := _ALPHABETS.get(element.get("mathvariant", "")):
         element.text = "".join(_styled(character, alphabet) for character in text)
         del element.attrib["mathvariant"]
+    elif element.tag == "mi" and text in _RELATIONS:
+        element.tag = "mo"
     elif element.tag == "mi" and _CAPITAL_GREEK.fullmatch(text):
         element.set("mathvariant", "normal")
     elif element.tag == "mo" and (text in ("|", "‖", "/", "∂", "∇") or "minsize" in element.attrib):

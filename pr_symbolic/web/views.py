@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ..checking import LineReport
 from ..checking.documents import check_document, count_verdicts, read_bytes
@@ -21,13 +20,11 @@ from ..derive import catalogue
 from ..kernel import Verdict
 from ..notation import Reader, ReadError
 from ..notation.latex import to_latex
-from ..render import feedback
+from ..render.feedback.pages import marked_lines
+from ..render.feedback.rows import score, sentences
 from ..render.mathml import mathml, printed_mathml
 from ..render.reports.html import working_html
 from ..tree import PrSymbolicError, Unsupported
-
-if TYPE_CHECKING:
-    from ..derive.derivation import Derivation
 
 View = dict[str, object]
 
@@ -119,10 +116,10 @@ def practised(exercise: Exercise, working: str) -> View:
     if not (script.lines or script.unread):
         return {"html": "", "status": ""}
     marked = mark(problem_of(exercise), script.lines, script.unread)
-    score = "No mark yet" if marked.points is None else feedback.score(marked.points, exercise)
+    shown = "No mark yet" if marked.points is None else score(marked.points, exercise)
     return {
-        "html": feedback.marked_lines(marked, script),
-        "status": " ".join([f"{score}.", *feedback.sentences(marked, script)[-2:]]),
+        "html": marked_lines(marked, script),
+        "status": " ".join([f"{shown}.", *sentences(marked, script)[-2:]]),
         "done": marked.points == exercise.points,
     }
 
@@ -138,12 +135,15 @@ def topics() -> View:
 
 
 def derived(name: str) -> View:
-    return {"html": _derivation_html(catalogue.derive(name))}
+    from ..render.html import html_fragment
+
+    return {"html": html_fragment(catalogue.derive(name))}
 
 
 def solved(operation: str, latex: str, wrt: str, given: str, constraints: str) -> View:
     from ..codegen import to_numpy
     from ..derive import optimise
+    from ..render.html import html_fragment
 
     formula, unknowns = " ".join(_lines(latex)), list(_unknowns(wrt))
     if not (formula and unknowns):
@@ -155,7 +155,7 @@ def solved(operation: str, latex: str, wrt: str, given: str, constraints: str) -
         derivation = solve(formula, wrt=unknowns[0], given=_lines(given))
     else:
         raise Unsupported("a derivative is by one symbol")
-    view: View = {"html": _derivation_html(derivation)}
+    view: View = {"html": html_fragment(derivation)}
     try:
         return view | {"code": to_numpy(derivation).source}
     except PrSymbolicError as error:
@@ -165,9 +165,3 @@ def solved(operation: str, latex: str, wrt: str, given: str, constraints: str) -
 def _unknowns(text: str) -> Iterator[str]:
     """A comma inside braces belongs to a subscript."""
     return filter(None, (piece.strip(" $") for piece in re.split(r"[,，](?![^{]*\})", text)))
-
-
-def _derivation_html(derivation: Derivation) -> str:
-    from ..render.html import html_document
-
-    return html_document(derivation).partition("<body>")[2].rpartition("</body>")[0]

@@ -67,15 +67,28 @@ def test_a_submission_that_hits_a_cap_is_flagged_and_the_platforms_get_their_fil
     assert len(list(Path("marks-feedback").iterdir())) == 3
 
 
-def test_ctrl_c_while_marking_keeps_the_old_marks(monkeypatch):
+def test_ctrl_c_while_marking_keeps_the_old_marks_and_the_old_pages(monkeypatch):
     def interrupted(self, function, jobs):
+        yield function(next(jobs))
         raise KeyboardInterrupt
 
-    write({"in/a.txt": RIGHT, "marks.csv": "old"})
+    before = {"in/a.txt": RIGHT, "in/b.txt": RIGHT, "marks.csv": "old", "marks-feedback/a.html": "old"}
+    write(before)
     monkeypatch.setattr("pr_symbolic.checking.workers.Workers.map", interrupted)
     assert grade("e.toml", "in").exit_code == 130
-    assert Path("marks.csv").read_text() == "old"
-    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == ["a.txt", "e.toml", "marks.csv"]
+    Path("e.toml").unlink()
+    assert {path.as_posix(): path.read_text() for path in Path().rglob("*") if path.is_file()} == before
+
+
+def test_a_sheet_that_cannot_be_written_is_found_before_the_marking(monkeypatch):
+    def locked(path, flags):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    write({"in/a.txt": RIGHT, "marks.csv": "old"})
+    monkeypatch.setattr("os.open", locked)
+    result = grade("e.toml", "in")
+    assert (result.exit_code, result.stderr) == (2, "Error: marks.csv: Permission denied\n")
+    assert not Path("marks-feedback").exists()
 
 
 def test_gradescope_takes_all_the_files_for_one_student_s():
@@ -95,9 +108,11 @@ def test_the_teacher_s_own_files_in_the_folder_are_not_students():
     ("arguments", "message"),
     [
         (["wrong.toml", "in"], "wrong.toml: the answer does not follow"),
-        (["e.toml", "in", "-o", "e.toml"], "both read and written"),
+        (["e.toml", "in", "--gradescope", "e.toml"], "both read and written"),
         (["e.toml", "in", "-o", "nowhere/marks.csv"], "nowhere: No such file"),
-        (["e.toml", "in", "-o", "marks.xlsx"], "Use marks.csv"),
+        (["e.toml", "in", "-o", "marks.xlsx"], "ends in .csv"),
+        (["e.toml", "in", "-o", "in/a.txt"], "ends in .csv"),
+        (["e.toml", "in", "--seconds", "inf"], "--seconds"),
         (["e.toml", "bad.zip"], "bad.zip: this is not a zip"),
         (["e.toml", "none"], "no submissions"),
     ],

@@ -10,8 +10,8 @@ import pytest
 from pr_symbolic.checking.grading import submissions
 from pr_symbolic.checking.grading.exercise import Exercise
 from pr_symbolic.checking.grading.submissions import SubmissionsError, Upload, by_student, folder_entries, zip_entries
-from pr_symbolic.render import feedback_sheets
-from pr_symbolic.render.feedback import Row, assess, summary_page
+from pr_symbolic.render.feedback import Row, assess, sheets
+from pr_symbolic.render.feedback.pages import summary_page
 from pr_symbolic.tree import PrSymbolicError
 
 EXERCISE = Exercise("Linear", 4, ("2 x + 3 = 7",), ("x = 2",))
@@ -149,13 +149,13 @@ def cells(text, **options):
 @pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t", " ="])
 def test_a_cell_that_starts_like_a_formula_stays_text(start):
     row = Row(f"{start}1+1", "7", "canvas", points=1.5, first_wrong=2, feedback=f"{start}A1")
-    assert cells(feedback_sheets.marks_csv([row]))[1] == [f"'{start}1+1", "1.5", "2", f"'{start}A1", "7"]
-    assert cells(feedback_sheets.canvas_csv(EXERCISE, [row]))[2][0] == f"'{start}1+1"
+    assert cells(sheets.marks_csv([row]))[1] == [f"'{start}1+1", "1.5", "2", f"'{start}A1", "7"]
+    assert cells(sheets.canvas_csv(EXERCISE, [row]))[2][0] == f"'{start}1+1"
 
 
 def test_canvas_gradebook():
     rows = [Row("lina", "12", "canvas", points=3), Row("wuli", "13", "canvas")]
-    assert cells(feedback_sheets.canvas_csv(EXERCISE, rows)) == [
+    assert cells(sheets.canvas_csv(EXERCISE, rows)) == [
         ["Student", "ID", "Section", "Linear"],
         ["Points Possible", "", "", "4"],
         ["lina", "12", "", "3"],
@@ -166,18 +166,16 @@ def test_canvas_gradebook():
 def test_moodle_worksheet_keeps_the_teacher_s_columns_and_marks(delimiter, most, grade):
     header = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)", "Feedback comments"]
     table = [header, *([f"Participant {k}", "张伟", "9", most, "-", "Good"] for k in (7, 8, 9))]
-    worksheet = feedback_sheets.Worksheet("\n".join(map(delimiter.join, table)), "w.csv")
+    worksheet = sheets.Worksheet("\n".join(map(delimiter.join, table)), "w.csv")
     rows = [Row("张伟", "7", "moodle", points=3, feedback="x < 2"), Row("张伟", "8", "moodle"), Row("c", "1", "moodle")]
     filled = cells(worksheet.filled(EXERCISE, rows), delimiter=delimiter)
     assert filled == [header, ["Participant 7", "张伟", grade, most, "-", "x &lt; 2"], *table[2:]]
     assert worksheet.absent(rows) == rows[2:]
     with pytest.raises(PrSymbolicError, match="Identifier and Grade"):
-        feedback_sheets.Worksheet("a,b", "w.csv")
+        sheets.Worksheet("a,b", "w.csv")
 
 
 def test_gradescope_says_when_a_zero_is_only_a_flag():
-    marked, flagged = (
-        json.loads(feedback_sheets.gradescope_json(EXERCISE, Row("a", points=each))) for each in (3, None)
-    )
+    marked, flagged = (json.loads(sheets.gradescope_json(EXERCISE, Row("a", points=each))) for each in (3, None))
     assert (marked["score"], marked["tests"][0]["max_score"], marked["extra_data"]["flagged"]) == (3, 4, False)
     assert "not yet marked" in flagged["tests"][0]["name"]

@@ -109,6 +109,22 @@ def test_the_numpy_format_is_a_module_that_runs():
     assert function(w=np.array([1.0, 2.0])).tolist() == [2.0, 4.0]
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--preamble", "old.tex", "-o", "old.tex", "--format", "text"], "is being checked"),
+        (["-o", "old.tex"], "No format has the suffix .tex"),
+        (["-o", "missing/report.json"], "missing: No such file"),
+    ],
+)
+def test_a_report_does_not_take_the_place_of_a_document(tmp_path, monkeypatch, options, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "work.txt").write_text("x + x = 2 x")
+    (tmp_path / "old.tex").write_text("old")
+    result = run("check", "work.txt", *options)
+    assert (result.exit_code, message in result.stderr, (tmp_path / "old.tex").read_text()) == (2, True, "old")
+
+
 def test_ctrl_c_ends_quietly_and_keeps_the_old_file(tmp_path, monkeypatch):
     def interrupted(name):
         raise KeyboardInterrupt

@@ -179,6 +179,7 @@ def test_figures_are_left_out_without_matplotlib(short, monkeypatch):
         (r"\boldsymbol{\mu}", "<mi>𝝁</mi>"),
         (r"a \ln x", '<mo lspace="0.17em" rspace="0.17em">ln</mo>'),
         ("a := -b", '<mo>≔</mo><mo form="prefix">−</mo>'),
+        (r"A \succeq 0", "<mo>⪰</mo>"),
     ],
 )
 def test_mathml_is_what_a_browser_needs(latex, part):

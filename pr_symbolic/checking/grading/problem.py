@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ... import tree as t
 from ...kernel import Kernel, Verdict
@@ -16,6 +18,9 @@ from ..premises import is_range
 from .exercise import Exercise, ExerciseError
 from .forms import sketch
 from .goals import Goal, goals_in
+
+if TYPE_CHECKING:
+    from ..workers import Workers
 
 
 class ClaimReader(Reader):
@@ -118,6 +123,13 @@ def problem_of(exercise: Exercise) -> Problem:
     return Problem(exercise)
 
 
-def verify(exercise: Exercise) -> None:
-    """Raises `ExerciseError` unless the answer and the milestones follow from the givens."""
+def verify(exercise: Exercise, file: Path, workers: Workers) -> None:
+    """Raises `ExerciseError` unless the answer and the milestones follow from the givens, within a worker's caps."""
+    try:
+        workers.outcome(workers.submit(_verify, exercise))
+    except t.PrSymbolicError as error:
+        raise ExerciseError(f"{file}: {error}") from error
+
+
+def _verify(exercise: Exercise) -> None:
     problem_of(exercise)

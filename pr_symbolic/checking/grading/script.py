@@ -39,6 +39,10 @@ class Script:
     unread: list[str] = field(default_factory=list)
     folder: str = ""
 
+    @property
+    def has_several_files(self) -> bool:
+        return len({excerpt.source.file for excerpt in self.excerpts}) > 1
+
     def place(self, line: int, offset: int = 0) -> Place:
         place = self.excerpts[line].place(offset)
         return place._replace(file=place.file.removeprefix(self.folder))

@@ -10,6 +10,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -66,6 +67,24 @@ class Submission:
 
     def uploads(self) -> tuple[Upload, ...]:
         return tuple(read_entries(self.entries))
+
+
+@contextmanager
+def submissions_in(source: Path, ignored: Collection[Path], as_one: bool) -> Iterator[list[Submission]]:
+    """Those in a folder, a zip or a single file. `as_one` takes all the files for one student's."""
+    with ExitStack() as stack:
+        try:
+            if source.is_dir():
+                entries = folder_entries(source, ignored)
+            elif source.suffix.lower() == ".zip":
+                entries = zip_entries(stack.enter_context(source.open("rb")))
+            else:
+                entries = [Entry(_printable(source.name), lambda: source.open("rb"))]
+            if not (entries or as_one):
+                raise SubmissionsError("there are no submissions in it")
+        except SubmissionsError as error:
+            raise SubmissionsError(f"{source}: {error}") from error
+        yield [Submission(source.resolve().stem, entries=entries)] if as_one else by_student(entries)
 
 
 def read_entries(entries: Iterable[Entry], room: int = MAX_BYTES) -> Iterator[Upload]:

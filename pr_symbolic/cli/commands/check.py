@@ -9,18 +9,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..output import emit
+from ..output import INPUT, chosen_format, emit, output_option
 
 if TYPE_CHECKING:
     from ...checking.documents import CheckedFile, Document
     from ...kernel import Verdict
 
 _COLOURS = {"proved": "green", "tested": "green", "wrong": "red", "unreadable": "red", "undecided": "yellow"}
-_SUFFIXES = {".json": "json", ".html": "html", ".htm": "html"}
+_SUFFIXES = {".txt": "text", ".log": "text", ".json": "json", ".html": "html", ".htm": "html"}
 _LONG_RUN = 60
 """The formulas from which a run gets a progress bar."""
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("check")
@@ -28,9 +26,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, allow_dash=True, path_type=Path)
 )
 @click.option("--given", multiple=True, metavar="LATEX", help="A shape, range, definition or premise.")
-@click.option("--preamble", multiple=True, type=_FILE, help="A file of macros.")
+@click.option("--preamble", multiple=True, type=INPUT, help="A file of macros.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "html", "github"]), help="The default is text.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write to FILE.")
+@output_option
 @click.option("--strict", is_flag=True, help="Fail on an undecided line too.")
 @click.option("--allow-empty", is_flag=True, help="Do not fail because there was nothing to check.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every statement, and how it was read.")
@@ -61,10 +59,11 @@ def command(
 
     refusals: list[str] = []
     documents = _outermost(list(_read(paths, preamble, refusals)))
-    if output and output.exists() and any(output.resolve() in _files_of(document) for document in documents):
+    inputs = {*map(Path.resolve, (*paths, *preamble)), *(file for each in documents for file in _files_of(each))}
+    if output and output.exists() and output.resolve() in inputs:
         raise click.UsageError(f"{output} is being checked, so the report cannot be written to it.")
+    form = chosen_format(form, output, _SUFFIXES)
     files = _check(documents, given)
-    form = form or _SUFFIXES.get(output.suffix.lower() if output else "", "text")
     failing = {Verdict.WRONG, Verdict.UNREADABLE, *[Verdict.UNDECIDED] * strict}
     if files or not refusals:
         if form == "text":

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from ..output import emit
+from ..output import OUTPUT, emit
 
 
 @click.command("exercise")
 @click.argument("name")
 @click.option("--result", type=click.IntRange(1), metavar="N", help="Set the derivation's Nth result that can be set.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write to FILE.")
+@click.option("-o", "--output", type=OUTPUT, help="Write to FILE.")
 def command(name: str, result: int | None, output: Path | None) -> None:
     """Write an exercise for `grade`, from a topic of the catalogue.
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-import re
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
 
 from ...files import write_atomically
 from ...tree import PrSymbolicError
-from ..output import require_folder
+from ..output import INPUT, require_writable
 
 if TYPE_CHECKING:
     from ...checking.grading.exercise import Exercise
@@ -23,20 +23,19 @@ if TYPE_CHECKING:
     from ...checking.workers import Workers
     from ...render.feedback import Row
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 _BESIDE = ("feedback", "summary.html", "moodle.csv", "canvas.csv")
-_LONGEST_NAME = 60
+_DAY = 86_400
 
 
 @click.command("grade")
-@click.argument("exercise_file", metavar="EXERCISE.toml", type=_FILE)
+@click.argument("exercise_file", metavar="EXERCISE.toml", type=INPUT)
 @click.argument("source", metavar="SUBMISSIONS", type=click.Path(exists=True, path_type=Path))
 @click.option("-o", "--output", type=_OUTPUT, default="marks.csv", show_default=True, help="The sheet of marks.")
-@click.option("--moodle", type=_FILE, help="Moodle's grading worksheet, of which a copy is filled in.")
+@click.option("--moodle", type=INPUT, help="Moodle's grading worksheet, of which a copy is filled in.")
 @click.option("--gradescope", type=_OUTPUT, help="Mark all the files as one student's, and write results.json here.")
 @click.option("-j", "--workers", "count", type=click.IntRange(1), help="The default is one for each core.")
-@click.option("--seconds", type=click.FloatRange(0.1), default=60, show_default=True, help="Time for one submission.")
+@click.option("--seconds", type=click.IntRange(1, _DAY), default=60, show_default=True, help="For one submission.")
 @click.option("--megabytes", type=click.IntRange(256), default=2048, show_default=True, help="Memory for one worker.")
 def command(
     exercise_file: Path,
@@ -45,7 +44,7 @@ def command(
     moodle: Path | None,
     gradescope: Path | None,
     count: int | None,
-    seconds: float,
+    seconds: int,
     megabytes: int,
 ) -> None:
     """Mark a class's working against an exercise.
@@ -61,35 +60,47 @@ def command(
     """
     from ...checking.documents.sources import decode
     from ...checking.grading.exercise import load_exercise
+    from ...checking.grading.problem import verify
+    from ...checking.grading.submissions import submissions_in
     from ...checking.workers import Caps, Workers, cores
-    from ...render import feedback, feedback_sheets
+    from ...render.feedback import sheets
+    from ...render.feedback.pages import summary_page
+    from ...render.feedback.rows import summary_text
 
+    if output.suffix.lower() != ".csv":
+        raise click.UsageError("The marks are CSV, which any spreadsheet opens. Give -o a name that ends in .csv.")
     pages, summary, for_moodle, for_canvas = (output.with_name(f"{output.stem}-{end}") for end in _BESIDE)
     inputs, outputs = [exercise_file, source, moodle], [output, summary, for_moodle, for_canvas, gradescope]
     _check_outputs([*filter(None, outputs)], [*filter(None, inputs)])
     exercise = load_exercise(exercise_file)
-    worksheet = moodle and feedback_sheets.Worksheet(decode(moodle.read_bytes(), str(moodle)), str(moodle))
-    with ExitStack() as stack:
-        own = [pages, exercise_file, *filter(None, [moodle, *outputs])]
-        submissions = _submissions(source, own, stack, as_one=gradescope is not None)
-        workers = stack.enter_context(Workers(min(count or cores(), len(submissions)), Caps(seconds, megabytes)))
-        verify_in(workers, exercise, exercise_file)
-        rows = list(_mark(exercise, submissions, workers, pages))
+    worksheet = moodle and sheets.Worksheet(decode(moodle.read_bytes(), str(moodle)), str(moodle))
+    own = [pages, exercise_file, *filter(None, [moodle, *outputs])]
+    with (
+        submissions_in(source, own, as_one=gradescope is not None) as submissions,
+        Workers(min(count or cores(), len(submissions)), Caps(seconds, megabytes)) as workers,
+        TemporaryDirectory(dir=output.parent, prefix=".pr-symbolic-") as drafts,
+    ):
+        verify(exercise, exercise_file, workers)
+        rows = list(_mark(exercise, submissions, workers, Path(drafts)))
+        # Only now, so that a run that is cut short leaves the old pages beside the old marks.
+        pages.mkdir(exist_ok=True)
+        for row in rows:
+            shutil.move(Path(drafts, row.page), pages / row.page)
 
-    written = {output: feedback_sheets.marks_csv(rows), summary: feedback.summary_page(exercise, rows, pages.name)}
+    written = {output: sheets.marks_csv(rows), summary: summary_page(exercise, rows, pages.name)}
     platforms = {row.platform for row in rows}
     if worksheet or "moodle" in platforms:
-        worksheet = worksheet or feedback_sheets.Worksheet.listing(exercise, rows)
+        worksheet = worksheet or sheets.Worksheet.listing(exercise, rows)
         written[for_moodle] = worksheet.filled(exercise, rows)
         for row in worksheet.absent(rows):
             click.echo(f"Warning: {row.student!r} has no row in {for_moodle}.", err=True)
     if "canvas" in platforms:
-        written[for_canvas] = feedback_sheets.canvas_csv(exercise, rows)
+        written[for_canvas] = sheets.canvas_csv(exercise, rows)
     if gradescope:
-        written[gradescope] = feedback_sheets.gradescope_json(exercise, rows[0])
+        written[gradescope] = sheets.gradescope_json(exercise, rows[0])
     for path, content in written.items():
         write_atomically(path, content)
-    click.echo(feedback.summary_text(exercise, rows))
+    click.echo(summary_text(exercise, rows))
     click.echo(f"Wrote {', '.join(map(str, written))} and {pages}{os.sep}")
 
 
@@ -98,45 +109,15 @@ def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     for path in outputs:
         if path.resolve() in map(Path.resolve, inputs):
             raise click.UsageError(f"{path} would be both read and written. Choose another name with -o.")
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            raise click.UsageError(f"The marks are CSV, which any spreadsheet opens. Use {path.with_suffix('.csv')}.")
-        require_folder(path)
+        require_writable(path)
 
 
-def _submissions(source: Path, own: Sequence[Path], stack: ExitStack, as_one: bool) -> list[Submission]:
-    from ...checking.grading import submissions as s
-
-    try:
-        if source.is_dir():
-            entries = s.folder_entries(source, own)
-        elif source.suffix.lower() == ".zip":
-            entries = s.zip_entries(stack.enter_context(source.open("rb")))
-        else:
-            entries = [s.Entry(source.name, lambda: source.open("rb"))]
-        if not (entries or as_one):
-            raise s.SubmissionsError("there are no submissions in it")
-    except s.SubmissionsError as error:
-        raise s.SubmissionsError(f"{source}: {error}") from error
-    return [s.Submission(source.resolve().stem, entries=entries)] if as_one else s.by_student(entries)
-
-
-def verify_in(workers: Workers, exercise: Exercise, file: Path) -> None:
-    """An exercise is checked under the same caps as a submission."""
-    from ...checking.grading.exercise import ExerciseError
-    from ...checking.grading.problem import verify
-
-    try:
-        workers.outcome(workers.submit(verify, exercise))
-    except PrSymbolicError as error:
-        raise ExerciseError(f"{file}: {error}") from error
-
-
-def _mark(exercise: Exercise, submissions: Sequence[Submission], workers: Workers, pages: Path) -> Iterator[Row]:
+def _mark(exercise: Exercise, submissions: Sequence[Submission], workers: Workers, folder: Path) -> Iterator[Row]:
     """Writes each student's page as it arrives, so that only the rows stay in memory."""
     from ...render.feedback import Row, assess, unmarked
+    from ...render.feedback.pages import page_names
 
-    pages.mkdir(exist_ok=True)
-    names = _page_names(submissions)
+    names = page_names(submissions)
     blanks = [
         Row(each.student, each.identifier, each.platform, name) for each, name in zip(submissions, names, strict=True)
     ]
@@ -147,19 +128,5 @@ def _mark(exercise: Exercise, submissions: Sequence[Submission], workers: Worker
     ) as bar:
         for blank, outcome in zip(bar, outcomes, strict=True):
             row, page = unmarked(exercise, blank, str(outcome)) if isinstance(outcome, PrSymbolicError) else outcome
-            write_atomically(pages / row.page, page)
+            (folder / row.page).write_bytes(page.encode())
             yield row
-
-
-def _page_names(submissions: Sequence[Submission]) -> Iterator[str]:
-    """Names that are safe and distinct on any file system."""
-    taken = {"con", "prn", "aux", "nul"}
-    for submission in submissions:
-        stem = re.sub(r"[^\w-]+", "_", submission.student[:_LONGEST_NAME]).strip("-_") or "student"
-        name = stem = "-".join(filter(None, [stem, submission.identifier[:20]]))
-        copies = 1
-        while name.casefold() in taken:
-            copies += 1
-            name = f"{stem}-{copies}"
-        taken.add(name.casefold())
-        yield f"{name}.html"

@@ -6,12 +6,11 @@ from pathlib import Path
 import click
 
 from ...tree import PrSymbolicError
+from ..output import INPUT
 
 
 @click.command("serve")
-@click.argument(
-    "paths", nargs=-1, metavar="[EXERCISE.toml]...", type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("paths", nargs=-1, metavar="[EXERCISE.toml]...", type=INPUT)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
 @click.option("--open", "launch", is_flag=True, help="Open the page in your browser.")
 def command(paths: tuple[Path, ...], port: int, launch: bool) -> None:
@@ -25,17 +24,17 @@ def command(paths: tuple[Path, ...], port: int, launch: bool) -> None:
 
         from ...web.app import create_app
     except ModuleNotFoundError as error:
-        raise PrSymbolicError(f"the page needs {error.name}: pip install 'pr-symbolic[serve]'") from error
+        raise PrSymbolicError(f'the page needs {error.name}. In a clone, run: pip install ".[serve]"') from error
     from ...checking.grading.exercise import load_exercise, parse_exercise, shipped
+    from ...checking.grading.problem import verify
     from ...checking.workers import Workers
     from ...web.app import CAPS
-    from .grade import verify_in
 
     own = {path: load_exercise(path) for path in paths}
     if own:
         with Workers(1, CAPS) as workers:
             for path, exercise in own.items():
-                verify_in(workers, exercise, path)
+                verify(exercise, path, workers)
     exercises = {f"{k}-{path.stem}": exercise for k, (path, exercise) in enumerate(own.items(), 1)}
     exercises |= {name: parse_exercise(text) for name, text in shipped().items()}
     try:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from importlib.resources import files as resources
 
 from ... import tree as t
 from ...checking import LineReport, Link, Report
@@ -19,6 +18,7 @@ from ...notation.typeset.width import ems
 from ...tree.build import parts_of
 from ..display import Display
 from ..mathml import mathml, printed_mathml
+from ..page import stylesheet, whole_page
 from .wording import evidence, summary, tally
 
 _MARKS = {
@@ -28,20 +28,23 @@ _MARKS = {
 _PIECE = 17.5
 """The ems of a phone's line. MathML does not break by itself, so a formula is set in pieces that the page can wrap."""
 
+STYLESHEET = "reports/working.css"
+"""Every rule is for something inside a `.pr-working`."""
 
-def stylesheet() -> str:
-    """Every rule is for something inside a `.pr-working`."""
-    return resources(__package__).joinpath("working.css").read_text(encoding="utf-8")
+_PAGE_STYLE = """:root { color-scheme: light dark; }
+body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif; }
+h2 { overflow-wrap: anywhere; }
+"""
 
 
 def report_html(report: Report) -> str:
     """A fragment that brings its own style, as Jupyter needs."""
     notes = [*report.problems, *(f"Inferred: {guess}" for guess in report.inferred)]
-    return f"<style>{stylesheet()}</style>{working_html(report.lines, notes)}"
+    return f"<style>{stylesheet(STYLESHEET)}</style>{working_html(report.lines, notes)}"
 
 
 def working_html(lines: Iterable[LineReport], notes: Iterable[str] = ()) -> str:
-    """A fragment for a page that has the `stylesheet`."""
+    """A fragment for a page that has the `STYLESHEET`."""
     return _working((line_html(line) for line in lines), notes)
 
 
@@ -61,19 +64,11 @@ def line_html(line: LineReport, label: str = "", notes: Iterable[str] = ()) -> s
 
 def report_page(files: Sequence[CheckedFile]) -> str:
     """A whole page."""
-    parts = [
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        "<title>Checked working</title>\n<style>:root { color-scheme: light dark; }",
-        "body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.5 system-ui, sans-serif; }",
-        f"h2 {{ overflow-wrap: anywhere; }}\n{stylesheet()}</style>\n</head>\n<body>",
-        f"<h1>Checked working</h1>\n<p>{tally(count_verdicts(files))}</p>",
-    ]
+    parts = [f"<h1>Checked working</h1>\n<p>{tally(count_verdicts(files))}</p>"]
     for file in files:
         notes = [*file.problems, *(f"Inferred: {guess}" for guess in file.inferred)]
         parts += [f"<h2>{escape(file.name)}</h2>", _working(_items(file), notes)]
-    return "\n".join([*parts, "</body>\n</html>\n"])
+    return whole_page("Checked working", _PAGE_STYLE + stylesheet(STYLESHEET), parts)
 
 
 def _items(file: CheckedFile) -> Iterator[str]:

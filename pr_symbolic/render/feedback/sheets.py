@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from ..checking.grading.exercise import Exercise
-from ..tree import PrSymbolicError
-from .feedback import Row, number
+from ...checking.grading.exercise import Exercise
+from ...tree import PrSymbolicError
+from .rows import Row, number
 
 _WORKSHEET = ("Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)", "Feedback comments")
 
@@ -44,7 +44,10 @@ def marks_csv(rows: Sequence[Row]) -> str:
 
 def canvas_csv(exercise: Exercise, rows: Sequence[Row]) -> str:
     """Canvas finds the assignment by its title. A flagged student is left out, so that no mark of theirs is erased."""
-    head = [("Student", "ID", "Section", as_text(exercise.title)), ("Points Possible", "", "", number(exercise.points))]
+    head = [
+        ("Student", "ID", "Section", as_text(exercise.title)),
+        ("Points Possible", "", "", number(exercise.points)),
+    ]
     marked = (row for row in rows if row.platform == "canvas" and row.points is not None)
     return _csv([*head, *((as_text(row.student), row.identifier, "", _points(row)) for row in marked)])
 
@@ -55,11 +58,10 @@ class Worksheet:
     def __init__(self, text: str, name: str) -> None:
         self._delimiter = max(",;\t", key=text.partition("\n")[0].count)
         try:
-            self._header, *self._rows = [*filter(None, csv.reader(io.StringIO(text), delimiter=self._delimiter))] or [
-                []
-            ]
+            table = [*filter(None, csv.reader(io.StringIO(text), delimiter=self._delimiter))]
         except csv.Error as error:
             raise PrSymbolicError(f"{name}: this is not a CSV file ({error})") from error
+        self._header, *self._rows = table or [[]]
         if "Identifier" not in self._header or "Grade" not in self._header:
             raise PrSymbolicError(
                 f"{name}: a Moodle worksheet has the columns Identifier and Grade. Download it with Moodle in English."
