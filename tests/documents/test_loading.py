@@ -47,6 +47,9 @@ def test_what_is_mathematics(name, text, expected):
         (r"\[ a = (b \\ c) \\ = d \]", [r"a = (b \\ c)", "= d"]),
         (r"\[ \begin{array}{rl} a &= b \\ &= c \end{array} \]", ["a &= b", "= c"]),
         (r"\[ a = \left\langle b \right. \\ \left. c \right\rangle \]", None),
+        (r"\begin{align} a &= b \intertext{so {\em that}} c &= d \end{align}", ["a &= b", "c &= d"]),
+        (r"\[ a = b \\ \vdots \\ + c \]", None),
+        (r"\[ a = b \\ \vdots \\ c = d \]", ["a = b", "c = d"]),
         (r"\[ a = 1 \\ -a = -1 \]", ["a = 1", "-a = -1"]),
         (r"\[ \sum_{\substack{i \\ j}} \begin{pmatrix} 1 \\ 2 \end{pmatrix} \]", None),
         (r"\[ \left\{ \begin{aligned} a = 1 \\ b = 2 \end{aligned} \right. \]", None),
@@ -68,11 +71,30 @@ def test_rows(formula, expected):
         (r"\newcommand{\v}[1]{\bm{#1}} \newcommand{\w}{\v}", r"$\w{a}$", r"\bm{a}"),
         (r"\newcommand{\m}[1]{\mu#1}", r"$\m{x}$", r"\mu x"),
         (r"\newcommand{\a}{1} \providecommand{\a}{2}", r"$\a$", "1"),
+        (r"\newenvironment{eq}{\begin{equation}}{\end{equation}}", r"\begin{eq} a = b \end{eq}", "a = b"),
+        (
+            r"\newenvironment{m}[1]{#1\begin{matrix}}{\end{matrix}}",
+            r"$\begin{m}{2}a\end{m}$",
+            r"2\begin{matrix}a\end{matrix}",
+        ),
+        (r"\NewDocumentCommand{\s}{O{n} m}{#2_#1}", r"$\s{a} \s[k]{b}$", "a_n b_k"),
+        (r"\def\bx{\bar x}", r"$\bx$", r"\bar x"),
         (r"\def\beq{\begin{equation}} \def\eeq{\end{equation}}", r"\beq a = b \eeq", "a = b"),
     ],
 )
 def test_macros(definitions, use, expected):
     assert lines(f"{definitions}\n{use}", "a.tex") == [expected]
+
+
+def test_an_undefined_macro_is_guessed_only_where_its_name_says_what_it_is():
+    document = read_bytes(rb"$\bX\btheta\beta\calD\half$ and $\bX$", "a.tex")
+    assert document.formulas[0].lines[0].text == r"\boldsymbol{X} \boldsymbol{\theta} \beta\mathcal{D} \half"
+    assert len(document.problems) == 3
+    assert document.problems[0] == r"a.tex: \bX is not defined, and was read as \boldsymbol{X}"
+
+
+def test_a_stray_control_character_does_not_make_a_file_binary():
+    assert lines("words " * 30 + "\b$a$") == ["a"]
 
 
 def test_positions_are_those_of_the_file():

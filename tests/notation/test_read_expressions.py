@@ -139,6 +139,23 @@ SPELLINGS = [
     (r"\mathbb{E}[X^2]", "E(X^2)", r"\mathrm{E}\{X^2\}", r"\mathbb{E} X^2", "E[X]^2"),
     (r"E[(X - \mu)^2]", r"E(X - \mu)^2", r"E[X - \mu]^2"),
     (r"\operatorname{Var}(X)", "var[X]", r"\mathbb{V}[X]", r"\text{Cov}(X)", "Cov(X, X)"),
+    (r"\frac{\partial^2 a}{\partial x^2}", r"\pdv[2]{a}{x}", r"\frac{\partial^2 a}{{\partial x}^2}", r"\pdv{a}{x}"),
+    (r"\frac{\partial^2 a}{\partial x \partial y}", r"\pdv{a}{x}{y}", r"\pdv{a}{x} y"),
+    (r"\frac{d}{dx} (a + x)", r"\dv{x} \qty(a + x)", r"\dv{x} a + x"),
+    ("w^T u", "w{^T} u", "w^{^T} u", r"\vb{w}^{\rm T} \va{u}", "w{'} u", "w u^T"),
+    (r"\operatorname{tr}(A)", r"{\rm tr}(A)", r"tr \mathbf{A}", "t r A"),
+    ("e^{-x}", r"\exp^{-x}", "exp\u2061(-x)", r"\exp(x)"),
+    ("a = b", r"a \xlongequal{(1)} b", r"a = \dots = b", r"a < \dots < b"),
+    ("(Z^T Z)^{-1} Z^T y", "(Z'Z)^{-1} Z'y", "(Z Z)^{-1} Z y"),
+    ("x + x^{ab}", "x + x^{(ab)}", "x + x^{(a,b)}"),
+    (r"\sum_{p,r} y^{(p,r)}", r"\sum_{p,r} y^{(pr)}", r"\sum_{p,r} y^{pr}"),
+    (r"2 \mathrm{threshold}", "2 threshold", "2 t h r e s h o l d"),
+    ("a b c d e", "abcde", r"\mathrm{abcde}"),
+    (
+        r"\begin{cases} a & x > 0 \\ b & \text{otherwise} \end{cases}",
+        r"\begin{cases} a & \text{if $x > 0$,} \\ b & \text{otherwise.} \end{cases}",
+        r"\begin{cases} a & \text{if $x < 0$} \\ b & \text{otherwise} \end{cases}",
+    ),
     (r"\mathcal{N}(x \mid a, b)", "N(x | a, b)", "N(x; a, b)", "N(x; b, a)"),
 ]
 
@@ -174,6 +191,9 @@ def test_the_summation_sign_is_sigma_where_it_was_declared_so():
         (r"\mathrm{softmax}(z)", n.Opaque),
         ("solve(x)", n.Opaque),
         ("I", n.Symbol),
+        ("b(y^{(i)})", n.Apply),
+        (r"H[p]", n.Opaque),
+        (r"O(h^2)", n.Opaque),
     ],
 )
 def test_product_call_or_abstract(text, kind):

@@ -12,6 +12,7 @@ from .formats import Directive, Masked, mask_latex, mask_markdown, mask_text, no
 from .macros import Include, Macros
 from .rows import lines_of
 from .sources import MAX_BYTES, MAX_CHARACTERS, DocumentError, Excerpt, Source, decode
+from .undefined import with_guesses
 
 Mask = Callable[[str], Masked]
 
@@ -46,7 +47,7 @@ class Formula:
 class Document:
     """A file that is `plain` has no maths delimiters, and each of its lines is a formula of one line.
 
-    `files` are those that it includes. `problems` say what could not be included or expanded.
+    `files` are those that it includes. `problems` say what could not be included or expanded, and what was guessed.
     """
 
     name: str
@@ -145,7 +146,9 @@ class _Loader:
 
     def document(self, name: str) -> Document:
         self._close_prose()
-        return Document(name, tuple(self.formulas), False, tuple(self.files), tuple(self.macros.problems))
+        return Document(
+            name, tuple(self.formulas), False, tuple(self.files), tuple(dict.fromkeys(self.macros.problems))
+        )
 
     def load(self, source: Source, mask: Mask, depth: int = 0) -> None:
         self._size += len(source.text)
@@ -187,7 +190,10 @@ class _Loader:
             inner = excerpt[maths.inner[0] : maths.inner[1]]
             if not maths.closed:
                 self.macros.problems.append(f"{inner.place()}: this {inner.text} is never closed")
-            elif lines := lines_of(inner):
+                continue
+            inner, guesses = with_guesses(inner)
+            self.macros.problems += guesses
+            if lines := lines_of(inner):
                 self._close_prose()
                 self.formulas.append(Formula(lines, maths.display, self._prose, opens_section=self._heading))
                 self._prose, self._heading = "", False

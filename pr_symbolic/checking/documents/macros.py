@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from .delimiters import DISPLAYS
 from .sources import MAX_CHARACTERS, DocumentError, Excerpt
 
 if TYPE_CHECKING:
@@ -18,9 +19,13 @@ MAX_EXPANSION = 20_000
 
 _MOST_MALFORMED = 8
 _COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)", re.DOTALL)
+_USE = re.compile(rf"\\(?:begin|end)\{{[A-Za-z*]+\}}|{_COMMAND.pattern}", re.DOTALL)
+_OPENS_MATHS = rf"\\begin\{{(?:{DISPLAYS}|array|[a-zA-Z]?matrix|cases|aligned|split)|\\\[|\$"
 _INCLUDES = {r"\input": ".tex", r"\include": ".tex", r"\subfile": ".tex", r"\usepackage": ".sty"}
 _INCLUDES |= {r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _NEW_COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
+_DOCUMENT_COMMANDS = (r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand")
+_SIGNATURE = r"\s*(?:O\{([^{}]*)\})?([\sm]*)"
 _LAYOUT = frozenset({r"\begin", r"\end", r"\left", r"\right", r"\section", r"\subsection", r"\chapter", r"\item"})
 
 
@@ -156,7 +161,7 @@ class Macros:
         yield excerpt.joined(done)
 
     def _next(self, frame: _Frame) -> re.Match[str] | None:
-        commands = _COMMAND.finditer(frame.excerpt.text, frame.at)
+        commands = _USE.finditer(frame.excerpt.text, frame.at)
         return next((each for each in commands if each[0] in self.known or each[0] in _ACTIVE), None)
 
     def _use(self, command: Excerpt, source: _Input) -> Excerpt:
@@ -186,9 +191,12 @@ class Macros:
         source.match(r"\*")
         name = source.match(_COMMAND.pattern) or source.argument().text.strip()
         if command in _NEW_COMMANDS:
-            count, default = source.optional(), source.optional()
-            number = int(count.text) if count and count.text.strip() in tuple("123456789") else 0
-            macro = Macro(source.argument().text, number, default.text if default else None)
+            macro = _with_options(source)
+        elif command in _DOCUMENT_COMMANDS:
+            signature, body = re.fullmatch(_SIGNATURE, source.argument().text), source.argument().text
+            if signature is None:
+                return
+            macro = Macro(body, signature[2].count("m") + (signature[1] is not None), signature[1])
         elif command == r"\let":
             source.match("=")
             other = source.argument().text.strip()
@@ -198,7 +206,7 @@ class Macros:
         elif command == r"\DeclarePairedDelimiter":
             macro = Macro(rf"\left{source.argument().text} #1 \right{source.argument().text}", 1)
         elif command.endswith("environment"):
-            source.optional(), source.optional(), source.argument(), source.argument()
+            self._define_environment(name, _with_options(source), source.argument().text)
             return
         else:
             count_of_parameters = source.match(r"(?:#\d\s*)*").count("#")
@@ -208,8 +216,21 @@ class Macros:
         if usable and not (command == r"\providecommand" and name in self.known):
             self.known[name] = macro
 
+    def _define_environment(self, name: str, opening: Macro, closing: str) -> None:
+        """Only one that sets mathematics matters. The name of any other may mark an exercise or a proof."""
+        written = opening.body + closing
+        if re.search(_OPENS_MATHS, opening.body) and "@" not in written and f"{{{name}}}" not in written:
+            self.known |= {rf"\begin{{{name}}}": opening, rf"\end{{{name}}}": Macro(closing)}
+
+
+def _with_options(source: _Input) -> Macro:
+    """`[2][default]{body}`."""
+    count, default = source.optional(), source.optional()
+    number = int(count.text) if count and count.text.strip() in tuple("123456789") else 0
+    return Macro(source.argument().text, number, default.text if default else None)
+
 
 _ACTIVE = frozenset(
     {*_INCLUDES, *_NEW_COMMANDS, r"\def", r"\gdef", r"\let", r"\DeclareMathOperator", r"\DeclarePairedDelimiter"}
-    | {r"\newenvironment", r"\renewenvironment"}
+    | {*_DOCUMENT_COMMANDS, r"\newenvironment", r"\renewenvironment"}
 )

@@ -9,7 +9,8 @@ from .sources import Excerpt, blanked
 _ALIGNMENTS = rf"(?:{DISPLAYS}|aligned|alignedat|split|gathered|multlined|math|subequations)\*?"
 _TOKEN = re.compile(
     r"\\begin\s*\{(?P<begin>[^{}]*)\}|\\end\s*\{(?P<end>[^{}]*)\}"
-    r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\])?|\\cr\b|\\newline\b)|\\.|(?P<brace>[{}])"
+    r"|(?P<row>\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\])?|\\cr\b|\\newline\b"
+    r"|\\(?:short)?intertext\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+\})|\\.|(?P<brace>[{}])"
 )
 _COLUMNS = re.compile(r"\s*(?:\[[tbc]\])?(?:\s*\{[\dlcrLCR| ]+\})?")
 _FILLER = (
@@ -19,6 +20,7 @@ RELATION = (
     r"[=<>≤≥≠≈∝⇒⇔]|\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|propto|equiv|sim|simeq|in|triangleq|coloneqq|succ|succeq"
     r"|(?:[Ll]ong)?(?:[Ll]eft|[Rr]ight|[Ll]eftright)arrow|implies|iff|therefore)(?![A-Za-z])"
 )
+_DOTS = r"(?:\\[lcv]?dots\s*|\.{3,})?"
 _OPERATOR = r"[-+−*/]|\\(?:times|cdot|pm|mp|odot)(?![A-Za-z])"
 
 
@@ -30,7 +32,8 @@ def lines_of(formula: Excerpt) -> tuple[Excerpt, ...]:
     lines: list[tuple[int, int]] = []
     above, depth = "", 0
     for start, end in zip([0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)], strict=True):
-        if not (row := _bare(formula.text[start:end])):
+        # A row of dots alone belongs to the line if the next row carries that on.
+        if re.fullmatch(_DOTS, row := _bare(formula.text[start:end])):
             continue
         if lines and _carries_on(above, row, depth):
             start = lines.pop()[0]

@@ -117,6 +117,8 @@ def decode(data: bytes, file: str) -> str:
     if len(data) > MAX_BYTES:
         raise DocumentError(f"{file}: the file is larger than {MAX_BYTES // 10**6} MB")
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1.0).best()
-    if best is None or re.search("[\0-\b]", text := str(best)):
+    # Input methods leave a stray backspace or the like in a text.
+    text, controls = re.subn("[\1-\b]", " ", str(best))
+    if best is None or "\0" in text or controls > len(text) // 100:
         raise DocumentError(f"{file}: this is not a text file")
     return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))

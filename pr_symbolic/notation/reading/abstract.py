@@ -1,25 +1,28 @@
-"""Notation that is kept as written because its laws are unknown, and the guesses that expectations need."""
+"""Notation that is kept as written because its laws are unknown.
+
+Every expression in it is an argument of the node, so that no index or variable is hidden from a sum or a derivative.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...tree import ONE, SCALAR, Law
+from ...tree import ONE, SCALAR, OverBudget, Unsupported
 from ...tree import nodes as n
-from .atoms import BRACKETS, SEPARATORS, Atom, Atoms, script, spell, split, walk
-from .building import Span
+from ...tree.build import factors_of, mul
+from .atoms import BRACKETS, SEPARATORS, Atom, Atoms, has, is_dots, script, span, spell, split
+from .building import GUESSED, Span
 
 if TYPE_CHECKING:
     from .expressions import Reading
 
 Template = tuple[str, tuple[n.Node, ...]]
-_RANDOM_LETTERS = ("X", "x", "y", "z", r"\epsilon", r"\varepsilon")
 
 
 def is_placeholder(piece: Atoms) -> bool:
     r"""The dot of `f(\cdot)`, the sign of `P(+)`, or the dots in a list."""
-    return len(piece) == 1 and piece[0].kind in ("times", "sign", "dots")
+    return is_dots(piece) or (len(piece) == 1 and piece[0].kind in ("times", "sign"))
 
 
 def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | None = None) -> Template:
@@ -30,30 +33,29 @@ def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | 
     pieces, separators = split(atoms, SEPARATORS)
     text = ""
     for piece, separator in zip(pieces, (*separators, None), strict=True):
-        if is_placeholder(piece):
+        if is_placeholder(piece) or spell(piece).lstrip("+-") == r"\infty":
             text += spell(piece)
         elif piece:
             text += f"#{len(arguments)}"
             arguments.append(r.expression(piece))
         if separator:
             text += separator.text + " " if separator.kind == "comma" else f" {spell([separator])} "
+    if has(atoms, "prose"):
+        arguments += (*r.bound.values(), *r.parameters.values())  # Words may speak of any of them.
     return text.strip(), tuple(arguments)
 
 
 def as_written(r: Reading, bracket: Atom, head: str = "", before: Sequence[n.Node] = ()) -> n.Node:
     inside, arguments = template(r, bracket.inside, before)
     text = head + BRACKETS[bracket.text][0] + inside + BRACKETS[bracket.close][1]
-    if bracket.sub:
-        below, arguments = template(r, bracket.sub, arguments)
-        text += "_{" + below + "}"
-    return n.Opaque(text, arguments, span=(bracket.start, bracket.end))
+    return n.Opaque(*with_scripts(r, (text, arguments), bracket.sub), span=(bracket.start, bracket.end))
 
 
 def applied(r: Reading, head: str, atom: Atom, bracket: Atom, moment: bool) -> n.Node:
     """A probability, a conditional moment, or a function of a list with dots."""
-    below, arguments = template(r, atom.sub, ())
+    head, arguments = with_scripts(r, (head, ()), atom.sub)
     bracket = bracket.but(text="(", close="(", sub=())
-    node = as_written(r, bracket, head + ("_{" + below + "}" if below else ""), arguments)
+    node = as_written(r, bracket, head, arguments)
     shape = SCALAR
     if moment and len(node.children) > len(arguments):
         shape = r.shape(node.children[len(arguments)])
@@ -61,74 +63,63 @@ def applied(r: Reading, head: str, atom: Atom, bracket: Atom, moment: bool) -> n
     return node.replace(span=(atom.start, bracket.end), declared=shape)
 
 
-def expectation(r: Reading, body: n.Node, atom: Atom, place: Span) -> n.Node:
-    return moment(r, n.Expectation(body, span=place), atom, r"\mathbb{E}")
+def guessed(text: str, arguments: Sequence[n.Node], place: Span | None, shape: n.Shape = SCALAR) -> n.Node:
+    """Notation whose shape is only a guess."""
+    return n.Opaque(text, tuple(arguments), shape, span=place, style=GUESSED)
 
 
-def moment(r: Reading, node: n.Node, atom: Atom, head: str) -> n.Node:
-    """An expectation, a variance or a covariance. Under one of several measures it is only notation."""
-    if atom.sub and (len(r.knowledge.usage.measures - {""}) > 1 or _leaves_some_fixed(r, node, atom.sub)):
-        below, arguments = template(r, atom.sub, node.children)
-        holes = ", ".join(f"#{at}" for at in range(len(node.children)))
-        return n.Opaque(f"{head}_{{{below}}}[{holes}]", arguments, r.shape(node), span=node.span)
-    _infer_laws(r, node, {inner.text for inner in walk(split(atom.sub, ("relation", "mid"))[0][0])})
-    return node
+def with_scripts(r: Reading, body: Template, sub: Atoms, sup: Atoms = ()) -> Template:
+    text, arguments = body
+    for mark, atoms in (("_", sub), ("^", sup)):
+        if atoms:
+            written, arguments = template(r, atoms, arguments)
+            text += f"{mark}{{{written}}}"
+    return text, arguments
 
 
-def _leaves_some_fixed(r: Reading, node: n.Node, sub: Atoms) -> bool:
-    """`E_x[xy]`, where `y` is random too."""
-    named = {atom.text for atom in walk(sub)}
-    random = [key for key in symbols_inside(r, node) if key in r.knowledge.laws]
-    return any(name in named for name, _ in random) and not all(name in named for name, _ in random)
+def value(r: Reading, atoms: Atoms, position: int) -> n.Node:
+    """An expression, or words and relations that stand for one."""
+    return guessed(*template(r, atoms, ()), span(atoms)) if has(atoms, *SEPARATORS) else r.expression(atoms, position)
 
 
-def symbols_inside(r: Reading, node: n.Node) -> dict[n.Key, n.Symbol]:
-    """The free symbols, looking through definitions."""
-    found, waiting, opened = dict[n.Key, n.Symbol](), list(node.free.items()), set[n.Key]()
-    for key, symbol in waiting:
-        definition = r.knowledge.definitions.get(key)
-        if definition is None:
-            found.setdefault(key, symbol)
-        elif key not in opened:
-            opened.add(key)
-            own = {each.key for each in definition.parameters} | definition.symbol.free.keys()
-            waiting += [item for item in definition.body.free.items() if item[0] not in own]
-    return found
+def condition(r: Reading, atoms: Atoms) -> n.Node:
+    """A statement. One that is in words, or that the tree has no node for, is an unknown that is 1 where it holds."""
+    if has(atoms, "relation") and not has(atoms, "prose", "dots"):
+        try:
+            return r.statement(atoms).replace(span=span(atoms))
+        except OverBudget:
+            raise
+        except Unsupported:
+            pass
+    text, arguments = template(r, atoms, ())
+    if len(atoms) == 1 and atoms[0].kind == "letter":
+        arguments += (*r.bound.values(), *r.parameters.values())
+    return n.Relation("=", n.Opaque(text, arguments, span=span(atoms)), ONE, span=span(atoms), style="holds")
 
 
-def _infer_laws(r: Reading, node: n.Node, named: set[str]) -> None:
-    knowledge, inside = r.knowledge, symbols_inside(r, node)
-    if any(key in knowledge.laws and knowledge.laws[key].distribution != "unknown" for key in inside):
-        return
-    symbols = [
-        symbol
-        for key, symbol in inside.items()
-        if symbol.name not in r.bound
-        and knowledge.domains.get(key) not in ("size", "index", "classes")
-        and not r.is_function(symbol)
-    ]
-    hidden = [symbol for symbol in symbols if _letter(symbol) not in knowledge.usage.certain]
-    known = any(symbol.key in knowledge.laws for symbol in symbols)
-    choices = (
-        [symbol for symbol in symbols if symbol.name in named],
-        [symbol for symbol in hidden if _looks_random(symbol)],
-        [] if known else [symbol for symbol in hidden if _letter(symbol) not in ("a", "b", "c")],
-        [] if known else [symbol for symbol in symbols if _looks_random(symbol)],
-        [] if known else hidden,
-    )
-    for symbol in next(filter(None, choices), []):
-        if symbol.key not in knowledge.laws:
-            letters = tuple(n.Symbol("ijklmn"[at % 6]) for at in range(len(symbol.indices)))
-            knowledge.add(Law(symbol.replace(indices=letters, span=None), "unknown"))
-            knowledge.note(f"{symbol.name} is taken to be random, with no law known.")
+def grid(r: Reading, environment: str, rows: list[list[Atoms]], shape: n.Shape, place: Span) -> n.Node:
+    lines, arguments = [], tuple[n.Node, ...]()
+    for row in rows:
+        cells = []
+        for cell in row:
+            text, arguments = template(r, cell, arguments)
+            cells.append(text)
+        lines.append(" & ".join(cells))
+    text = rf"\begin{{{environment}}} " + r" \\ ".join(lines) + rf" \end{{{environment}}}"
+    return guessed(text, arguments, place, shape)
 
 
-def _letter(symbol: n.Symbol) -> str:
-    return symbol.name.partition("_")[0].partition("^")[0].rstrip("'")
+def kronecker(r: Reading, left: n.Node, right: n.Node, place: Span) -> n.Node:
+    sizes = map(_times, r.shape(left), r.shape(right))
+    return guessed(r"(#0 \otimes #1)", (left, right), place, n.Shape(*sizes))
 
 
-def _looks_random(symbol: n.Symbol) -> bool:
-    letter = _letter(symbol)
-    if letter in _RANDOM_LETTERS or letter.startswith(r"\hat"):
-        return True
-    return letter.isupper() and letter not in ("A", "B", "C", "N") and symbol.declared.columns == ONE
+def stacked_columns(r: Reading, matrix: n.Node, place: Span) -> n.Node:
+    return guessed(r"\operatorname{vec}(#0)", (matrix,), place, n.Shape(_times(*r.shape(matrix)), ONE))
+
+
+def _times(one: n.Node, other: n.Node) -> n.Node:
+    """Sizes are compared as they are written, so the factors have one order."""
+    if isinstance(one, n.Number) and isinstance(other, n.Number):
+        return n.Number(one.value * other.value)
+    return mul(*sorted((*factors_of(one), *factors_of(other)), key=repr))

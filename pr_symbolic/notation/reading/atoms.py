@@ -107,6 +107,10 @@ def has(atoms: Atoms, *kinds: str) -> bool:
     return any(atom.kind in kinds for atom in atoms)
 
 
+def is_dots(atoms: Atoms) -> bool:
+    return bool(atoms) and all(atom.kind == "dots" for atom in atoms)
+
+
 def is_sum(atoms: Atoms) -> bool:
     return has(atoms[1:], "sign")
 
@@ -149,6 +153,7 @@ BRACKETS = {
     "ceil": (r"\lceil ", r"\rceil "),
 }
 _LATEX = {"<=": "le", ">=": "ge", "!=": "ne", "|": "mid", "||": "parallel", "infinity": "infty", "for": "forall"}
+_LATEX |= {"count": "#", "mod": "bmod"}
 
 
 def spell(atoms: Atoms) -> str:
@@ -180,5 +185,5 @@ def _nucleus(atom: Atom) -> str:
     if text in _LATEX:
         return "\\" + _LATEX[text]
     if kind in ("prose", "keyword", "logic") or text == "const":
-        return r"\text{" + "".join(c for c in text if c.isalnum() or c in " .-") + "}"
+        return r"\text{" + "".join(c for c in text if c.isalnum() or c in " .-+<=>") + "}"
     return "\\" + text if text.isalpha() and text != "d" else text

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .atoms import SEPARATORS, Atom, Atoms, has, items, lone, split, term_end, walk
+from .atoms import AWAITING, SEPARATORS, Atom, Atoms, has, items, lone, split, term_end, walk
 from .vocabulary import INDEX_LETTERS
 
 FOLDS = frozenset({"sum", "prod", "max", "min", "argmax", "argmin"})
@@ -54,7 +54,8 @@ def is_word(atoms: Atoms) -> bool:
 
 def is_class(collection: Atom) -> bool:
     """`C_k` and `C_1` are classes. `S`, `D^+` and `D_{test}` are sets of their own."""
-    return len(collection.sub) == 1 and not (collection.sup or collection.primes or is_word(collection.sub))
+    sub = collection.sub
+    return len(sub) == 1 and has(sub, "letter", "number") and not (collection.sup or collection.primes or is_word(sub))
 
 
 def range_of(atoms: Atoms) -> tuple[Atoms, Atoms] | None:
@@ -106,6 +107,8 @@ def limits_of(atoms: Atoms, at: int) -> Limits:
             shared = Binder("", sides[1], upper) if relation == "=" else Binder("", collection=sides[1][0])
             limits.binders.extend(shared._replace(letter=each) for each in (*waiting, letter))
             waiting = []
+        elif relation in (r"\subset", r"\subseteq", r"\sim") and not known:
+            return Limits([], [])
         elif known:
             limits.conditions.append(piece)
         elif len(sides) > 2 and all(each.text in ("<", "<=") for each in relations):
@@ -211,7 +214,9 @@ def reach(atoms: Atoms, start: int, letters: list[str]) -> int:
                 return inner - (atoms[inner - 1].kind == "times")
             break
     if stop - start > 2 and _is_prior(atoms[stop - 2 : stop], letters) and atoms[start - 1].text == "prod":
-        return stop - 2 - (atoms[stop - 3].kind == "times")
+        before = atoms[stop - 3].kind
+        if before == "times" or before not in AWAITING:
+            return stop - 2 - (before == "times")
     live = list(letters)
     while live and at < len(atoms) and atoms[at].kind == "sign":
         end = term_end(atoms, at + 1)

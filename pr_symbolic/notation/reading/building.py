@@ -6,6 +6,9 @@ from ...tree import Mul, Node, Number
 
 Span = tuple[int, int]
 
+GUESSED = "guessed"
+"""The style of a node whose shape is a guess, so that a clash with it proves nothing."""
+
 
 def join(factors: Sequence[Node]) -> Node:
     return Mul(tuple(factors), span=extent(factors)) if len(factors) > 1 else factors[0]

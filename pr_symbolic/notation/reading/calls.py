@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...tree import ONE, SCALAR, TWO, Unsupported
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
-from . import abstract
+from . import abstract, moments, tables
 from .atoms import SEPARATORS, SPACED, THIN, Atom, Row, has, is_sum, is_transposed, items, lone, spell, walk
 from .building import Span, is_number, join
 from .errors import ReadError
@@ -21,18 +21,23 @@ if TYPE_CHECKING:
 
 _BASES = {"lg": 10, "log10": 10, "log2": 2}
 _ROOTS = {"sqrt": 2, "cbrt": 3}
+_HEADS = {"E": r"\mathbb{E}", "Pr": r"\Pr", "neg": r"\neg", "count": r"\#"}
 _MOMENTS = ("E", "var", "cov")
 
 
 def call(r: Reading, atom: Atom, row: Row) -> n.Node:
     name, sup, after = atom.text, atom.sup, row.peek()
+    if name == "exp" and sup and not lone(sup, "number") and not (after and after.kind == "group"):
+        return n.Call("exp", (r.expression(sup),), span=(atom.start, atom.end))
     if after is None or after.kind in SEPARATORS or after.kind == "times":
         raise ReadError(f"{name} needs an argument", atom.end)
-    if atom.primes or (atom.sub and name not in ("log", "Pr", *_MOMENTS)):
+    is_varied = atom.primes or (atom.sub and name not in ("log", "Pr", *_MOMENTS))
+    if is_varied and not after.is_group("(", "[", r"\{"):
         raise Unsupported(f"{spell([atom])} is not understood")
     if spell(sup) == "-1" and name in TRIGONOMETRIC:
         name, sup = "a" + name, ()
-    bracket = after if after.is_group("(", "[", r"\{") and _is_whole_argument(r, name, after, row) else None
+    whole = after.is_group("(", "[", r"\{") and (is_varied or _is_whole_argument(r, name, after, row))
+    bracket = after if whole else None
     if after.is_group("{") and after.is_plain:
         bracket = after
     if bracket is None:
@@ -41,13 +46,23 @@ def call(r: Reading, atom: Atom, row: Row) -> n.Node:
     row.take()
     place = atom.start, bracket.end
     listed = all(inner.text == "," for inner in bracket.inside if inner.kind in SEPARATORS)
-    if name == "Pr" or not listed or any(map(abstract.is_placeholder, items(bracket.inside))):
-        head = r"\mathbb{E}" if name == "E" else r"\Pr" if name == "Pr" else rf"\operatorname{{{name}}}"
-        node = abstract.applied(r, head, atom, bracket, moment=name in ("E", "var"))
+    arguments = items(bracket.inside)
+    if name == "diag" and has(bracket.inside, "dots") and listed and len(arguments) > 1:
+        node = n.Call(name, (tables.dotted(r, [[each] for each in arguments], bracket),), span=place)
+    elif is_varied or not listed or any(map(abstract.is_placeholder, arguments)) or _is_abstract(name, len(arguments)):
+        node = abstract.applied(r, _head(name) + "'" * atom.primes, atom, bracket, moment=name in ("E", "var"))
     else:
-        node = _apply(r, name, atom, [r.expression(item, bracket.end - 1) for item in items(bracket.inside)], place)
+        node = _apply(r, name, atom, [r.expression(item, bracket.end - 1) for item in arguments], place)
     node = scripted(r, node, bracket, sup, 0, row, atom.start)
     return scripted(r, node, bracket, bracket.sup, bracket.primes, row, atom.start)
+
+
+def _head(name: str) -> str:
+    return _HEADS.get(name) or rf"\operatorname{{{name}}}"
+
+
+def _is_abstract(name: str, arguments: int) -> bool:
+    return name in ("Pr", "count") or (name == "E" and arguments > 1)
 
 
 def _is_whole_argument(r: Reading, name: str, bracket: Atom, row: Row) -> bool:
@@ -137,9 +152,11 @@ def _apply(r: Reading, name: str, atom: Atom, arguments: list[n.Node], place: Sp
     if name == "log" and atom.sub:
         return n.Call("logbase", (head, r.expression(atom.sub)), span=place)
     if name == "E":
-        return abstract.expectation(r, head, atom, place)
+        return moments.expectation(r, head, atom, place)
     if name in _MOMENTS:
-        return abstract.moment(r, n.Call(name, tuple(arguments), span=place), atom, rf"\operatorname{{{name}}}")
+        return moments.moment(r, n.Call(name, tuple(arguments), span=place), atom, _head(name))
+    if name == "vec":
+        return abstract.stacked_columns(r, head, place)
     if name not in SIGNATURES:
-        return n.Opaque((r"\Pr" if name == "Pr" else rf"\operatorname{{{name}}}") + "(#0)", (head,), span=place)
+        return n.Opaque(_head(name) + "(#0)", (head,), span=place)
     return n.Call(name, tuple(arguments), span=place)

@@ -13,6 +13,7 @@ from .laws import read_law
 from .premises import premise
 from .properties import make_square, state_property, without_properties
 from .remarks import Quantifier, clean, without_quantifiers
+from .sizes import refuse_doubtful_clash
 from .spaces import declare_function, declare_member
 
 
@@ -63,6 +64,7 @@ def _is_index_range(atoms: Atoms) -> bool:
 def _statement(knowledge: Knowledge, atoms: Atoms) -> n.Node:
     r = Reading(knowledge)
     node = r.sizes.fit(r.statement(atoms), knowledge)
+    refuse_doubtful_clash(node)
     if not isinstance(node, n.Statement):
         raise Unsupported("a given must say something: declare a symbol, define it, or state a relation")
     return node

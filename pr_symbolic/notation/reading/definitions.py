@@ -16,6 +16,7 @@ from .expressions import Reading
 from .heads import head
 from .knowledge import Knowledge, shape_or_none
 from .ranges import axes
+from .sizes import refuse_doubtful_clash
 from .spelling import Spelling, is_expression, spelling_of
 from .survey import defined_indices
 
@@ -140,6 +141,7 @@ def _body(
         r = Reading(known)
         with r.binding(indices, variables):
             body = r.sizes.fit(r.expression(atoms), known)
+        refuse_doubtful_clash(body)
         if r.has_choice:
             raise Unsupported("a definition with ± has two values")
         return body

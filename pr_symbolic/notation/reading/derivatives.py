@@ -5,14 +5,14 @@ from __future__ import annotations
 from itertools import product
 from typing import TYPE_CHECKING
 
-from ...tree import SCALAR, Unsupported
+from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
 from ...tree.scope import all_keys, differentiated, fresh, substitute
 from . import abstract
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_sum, is_transposed, items, lone, spell, split, term_end
-from .building import Span, extent
+from .building import Span, extent, join
 from .errors import MAX_DEPTH, ReadError, too_deep
-from .scripts import read_variable, scripted, sole_variable
+from .scripts import read_variable, scripted, sole_variable, subscripted
 
 if TYPE_CHECKING:
     from .expressions import Reading
@@ -24,6 +24,8 @@ def fraction(r: Reading, atom: Atom, row: Row) -> n.Node:
     r"""`\frac{\partial f}{\partial x}`, and `\frac{\partial}{\partial x}` before its operand."""
     (sign, *top), bottom = atom.parts
     style = "d" if sign.text == "d" else "partial"
+    if top and has(sign.sup, "letter"):
+        return _of_any_order(r, atom, row)
     variables = _variables(r, split(bottom, ("partial",))[0][1:], _order(sign), atom)
     if len(top) == 1 and (bracket := row.peek()) and bracket.is_group("(") and _takes_arguments(r, top[0], bracket):
         call = r.expression([top[0], row.take().but(sup=())])
@@ -39,6 +41,17 @@ def fraction(r: Reading, atom: Atom, row: Row) -> n.Node:
     if not atom.is_plain:
         raise Unsupported("a power of a derivative operator is not supported")
     return _operate(r, atom, row, variables, style + "-operator")
+
+
+def _of_any_order(r: Reading, atom: Atom, row: Row) -> n.Node:
+    (sign, *top), bottom = atom.parts
+    text, arguments = abstract.with_scripts(r, (r"\frac{\partial", (r.expression(top),)), (), sign.sup)
+    text += " #0}{"
+    for piece in filter(None, split(bottom, ("partial",))[0]):
+        hole, arguments = abstract.template(r, [*piece[:-1], piece[-1].but(sup=())], arguments)
+        text, arguments = abstract.with_scripts(r, (rf"{text}\partial {hole}", arguments), (), piece[-1].sup)
+    node = abstract.guessed(text + "}", arguments, (atom.start, atom.end))
+    return scripted(r, subscripted(r, node, atom) if atom.sub else node, atom, atom.sup, atom.primes, row)
 
 
 def _takes_arguments(r: Reading, name: Atom, bracket: Atom) -> bool:
@@ -94,7 +107,7 @@ def _nested(r: Reading, body: n.Node, variables: list[n.Node], style: str, place
             raise Unsupported("a derivative needs a variable")
         moved = differentiated(variable)
         if moved.is_scalar and not moved.indices and (moved.name, 1) in r.knowledge.usage.families:
-            inside = abstract.symbols_inside(r, body)
+            inside = r.knowledge.symbols_inside(body)
             if (moved.name, 1) in inside and moved.key not in inside:
                 raise Unsupported(f"{moved.name} has components here, so declare it as a vector")
         body = n.Derivative(body, variable, span=place, style=style)
@@ -153,13 +166,13 @@ def gradient(r: Reading, atom: Atom, row: Row) -> n.Node:
     pieces = [piece for piece in items(atom.sub) if piece]
     if len(atom.sub) == 2 and spell(atom.sub[:1]) == spell(atom.sub[1:]):
         pieces = [atom.sub[:1]]
-    if len(pieces) > 1:
-        raise Unsupported("a gradient by several variables is not supported")
     return _operate(r, atom, row, [r.expression(piece) for piece in pieces], "nabla")
 
 
 def _gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, order: int = 1) -> n.Node:
     r"""`\nabla f(a)` and `\nabla_w f(w^*)` are the gradient of `f`, taken at the argument."""
+    if len(variables) > 1:
+        return _unknown_gradient(r, body, variables, place, order)
     if not variables and (explicit := _by_coordinates(r, body, place, order)):
         return explicit
     if isinstance(body, n.Apply):
@@ -171,7 +184,21 @@ def _gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, or
             at = parameters.index(variables[0])
             if not any(key in argument.free for key in variables[0].free for argument in body.arguments):
                 return _at_argument(r, body, at, order, "nabla", place)
-    return _nested(r, body, (variables or [sole_variable(r, body, r"\nabla")]) * order, "nabla", place)
+    try:
+        variables = variables or [sole_variable(r, body, r"\nabla")]
+    except Unsupported:
+        if not any(isinstance(part, n.Apply | n.Opaque) for part in body.walk()):
+            raise
+        return _unknown_gradient(r, body, [], place, order)
+    return _nested(r, body, variables * order, "nabla", place)
+
+
+def _unknown_gradient(r: Reading, body: n.Node, variables: list[n.Node], place: Span, order: int) -> n.Node:
+    """By several variables, or by one that is not said."""
+    below = "_{" + ", ".join(f"#{at + 1}" for at in range(len(variables))) + "}" if variables else ""
+    size = r.sizes.unknown()
+    text = rf"\nabla{below}" + f"^{{{order}}}" * (order > 1) + "(#0)"
+    return abstract.guessed(text, (body, *variables), place, n.Shape(size, size if order > 1 else ONE))
 
 
 def _by_coordinates(r: Reading, body: n.Node, place: Span, order: int) -> n.Node | None:
@@ -181,7 +208,7 @@ def _by_coordinates(r: Reading, body: n.Node, place: Span, order: int) -> n.Node
     if definition and definition.parameters:
         coordinates = definition.parameters
     else:
-        inside = abstract.symbols_inside(r, body)
+        inside = r.knowledge.symbols_inside(body)
         coordinates = tuple(n.Symbol(name) for name in "xyz" if (name, 0) in inside)
         if any(
             name not in "xyz" or count or r.shape_of((name, 0)) != SCALAR
@@ -214,7 +241,7 @@ def _at_argument(r: Reading, call: n.Apply, at: int, order: int, style: str, pla
     others = (*call.function.indices, *call.arguments[:at], *call.arguments[at + 1 :])
     taken = all_keys(*others)
     if definition:
-        taken |= abstract.symbols_inside(r, call.function).keys()
+        taken |= r.knowledge.symbols_inside(call.function).keys()
     taken |= r.knowledge.definitions.keys() | {(name, 0) for name in r.bound}
     if isinstance(argument, n.Symbol) and not argument.indices and argument.key not in taken:
         return _nested(r, call, [argument] * order, style, place)
@@ -228,10 +255,18 @@ def _at_argument(r: Reading, call: n.Apply, at: int, order: int, style: str, pla
     return n.At(_nested(r, general, [variable] * order, style, place), variable, argument, span=place)
 
 
+def differential(r: Reading, sign: Atom, row: Row) -> n.Node:
+    r"""`\mathrm{d}x` or `\partial f`, outside a fraction or an integral."""
+    head, arguments = abstract.with_scripts(
+        r, (r"\mathrm{d}" if sign.text == "d" else r"\partial", (join(r.factor(row)),)), (), sign.sup
+    )
+    return abstract.guessed(head + "(#0)", arguments, row.span_from(sign), r.shape(arguments[0]))
+
+
 def subscripted_partial(r: Reading, atom: Atom, row: Row) -> n.Node:
     r"""`\partial_w f`."""
     if not atom.sub:
-        raise Unsupported("a differential on its own is not supported")
+        return differential(r, atom, row)
     variables = [r.expression([inner]) for inner in atom.sub if inner.text != ","]
     return _operate(r, atom, row, variables * _order(atom) if len(variables) == 1 else variables, "partial-operator")
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from typing import TYPE_CHECKING, Literal
 
-from ...tree import ONE, ZERO, Unsupported
+from ...tree import ONE, SCALAR, ZERO, Unsupported
 from ...tree import nodes as n
 from ...tree.build import factors_of, number
 from ...tree.scope import all_keys, substitute
+from . import abstract
 from .atoms import SEPARATORS, Atoms
-from .building import Span
+from .building import Span, join
 
 if TYPE_CHECKING:
     from .expressions import Reading
@@ -42,14 +44,32 @@ def fold(r: Reading, operator: Operator, operands: list[n.Node | None], place: S
         following = rest[: rest.index(None)] if None in rest else rest
         after = [each for each in following if each is not None]
         found = _match_in_groups(r, operator, done, after)
-        if found is None:
-            raise Unsupported("the terms around these dots follow no pattern that is known")
+        if found is None or (operator == "prod" and r.shape(found[0].body) != SCALAR):
+            if found is None and not _is_unsaid(done, after):
+                raise Unsupported("the terms around these dots follow no pattern that is known")
+            return [_as_written(r, operator, operands, place)]
         node, before_count, after_count = found
         r.knowledge.count(node.lower, r.bound)
         r.knowledge.count(node.upper, r.bound)
         done[len(done) - before_count :] = [node.replace(span=place)]
         del rest[:after_count]
     return done
+
+
+def _is_unsaid(before: list[n.Node], after: list[n.Node]) -> bool:
+    """Dots that trail off, or stand between equal or abstract operands, break no pattern: they just do not give one."""
+    if not before or not after:
+        return bool(before)
+    ends = before[-1], after[0]
+    return ends[0] == ends[1] or all(any(isinstance(part, n.Opaque) for part in end.walk()) for end in ends)
+
+
+def _as_written(r: Reading, operator: Operator, operands: list[n.Node | None], place: Span) -> n.Node:
+    written = [operand for operand in operands if operand is not None]
+    holes = (f"(#{at})" if isinstance(each, n.Add | n.Neg) else f"#{at}" for at, each in enumerate(written))
+    pieces = (r"\cdots" if operand is None else next(holes) for operand in operands)
+    text = "(" + (" + " if operator == "sum" else " ").join(pieces) + ")"
+    return abstract.guessed(text, written, place, r.shape(written[0] if operator == "sum" else join(written)))
 
 
 def _match_in_groups(
@@ -77,28 +97,30 @@ def _match(r: Reading, operator: Operator, before: list[n.Node], after: list[n.N
     index = n.Symbol(next(name for name in (*"ikjlmrs", "i'", "i''") if (name, 0) not in taken or name == "i''"))
     if not after:
         for body, _ in _patterns(before[-1], index):
-            if (start := _start(body, index, before)) and start[1] > 1:
-                return n.Fold(operator, index, number(start[0]), _INFINITY, body), start[1], 0
+            if (start := _numbered_start(body, index, _INFINITY, before)) and start[1] > 1:
+                return n.Fold(operator, index, start[0], _INFINITY, body), start[1], 0
         return None
-    for ends, starts, turned in ((after, before, False), (before[::-1], after[::-1], True)):
+    directions = (after, before, False), (before[::-1], after[::-1], True)
+    for find_start, (ends, starts, turned) in product((_numbered_start, _lettered_start), directions):
         for count in range(min(len(ends), 4), 0, -1):
-            for body, upper in _patterns(ends[count - 1], index):
+            for body, upper in _patterns(ends[count - 1], index, starts[-1]):
                 lead = [substitute(body, {index: n.Add((upper, number(k - count + 1)))}) for k in range(count - 1)]
-                if list(map(_simplest, lead)) == list(map(_simplest, ends[: count - 1])):
-                    start = _start(body, index, starts)
-                    if start and (not isinstance(upper, n.Number) or upper.value >= sum(start)):
-                        node = n.Fold(operator, index, number(start[0]), upper, body)
-                        return (node, count, start[1]) if turned else (node, start[1], count)
+                fits = list(map(_simplest, lead)) == list(map(_simplest, ends[: count - 1]))
+                if fits and (start := find_start(body, index, upper, starts)):
+                    node = n.Fold(operator, index, start[0], upper, body)
+                    return (node, count, start[1]) if turned else (node, start[1], count)
     return None
 
 
-def _patterns(last: n.Node, index: n.Symbol) -> Iterator[tuple[n.Node, n.Node]]:
-    """Each way to see `last` as a general term at the last value of its index."""
-    parts = dict.fromkeys(part for part in last.walk() if _may_count(part))
-    for part in sorted(parts, key=_unlikeliness):
+def _patterns(last: n.Node, index: n.Symbol, first: n.Node | None = None) -> Iterator[tuple[n.Node, n.Node]]:
+    """Each way to see `last` as a general term at the last value of its index. What `first` shares may be fixed."""
+    parts = sorted(dict.fromkeys(part for part in last.walk() if _may_count(part)), key=_unlikeliness)
+    for part in parts:
         body = _replaced(last, part, index)
         if not isinstance(part, n.Add | n.Mul) or body.free.keys().isdisjoint(part.free):
             yield body, part
+    for part in parts if first else ():
+        yield _replaced(last, part, index, first), part
 
 
 def _unlikeliness(count: n.Node) -> tuple[bool, bool, bool]:
@@ -119,11 +141,30 @@ def _may_count(node: n.Node) -> bool:
     return isinstance(node, n.Symbol) and node.is_scalar
 
 
-def _replaced(node: n.Node, old: n.Node, new: n.Node) -> n.Node:
-    return new if node == old else node.map(lambda child: _replaced(child, old, new))
+def _replaced(node: n.Node, old: n.Node, new: n.Node, model: n.Node | None = None) -> n.Node:
+    """Parts that `model` has in the same place are left alone."""
+    if node in (model, old):
+        return node if node == model else new
+    alike = model is not None and type(model) is type(node) and len(model.children) == len(node.children)
+    models = iter(model.children if model and alike else ())
+    return node.map(lambda child: _replaced(child, old, new, next(models, None)))
 
 
-def _start(body: n.Node, index: n.Symbol, written: list[n.Node]) -> tuple[int, int] | None:
+def _lettered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[n.Node]) -> tuple[n.Node, int] | None:
+    r"""As in `x_{k+1} + \dots + x_n`. Something must show that the index rises: a second operand, or the `+ 1`."""
+    targets = [_simplest(operand) for operand in written[-_LARGEST_START:]]
+    for count in range(len(targets), 0, -1):
+        scripted = (part for part in written[-count].walk() if isinstance(part, n.Symbol | n.Entry))
+        for lower in dict.fromkeys(each for part in scripted for each in part.indices if each.free):
+            shifted = isinstance(lower, n.Add) and isinstance(lower.terms[-1], n.Number)
+            rises = count > 1 or (shifted and upper.free.keys().isdisjoint(lower.free))
+            *run, later = (_simplest(substitute(body, {index: n.Add((lower, number(k)))})) for k in range(count + 1))
+            if rises and upper.free and run == targets[-count:] and later not in targets:
+                return lower, count
+    return None
+
+
+def _numbered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[n.Node]) -> tuple[n.Node, int] | None:
     """The first value of the index, and how many of the written operands the pattern gives."""
     instances = [_simplest(substitute(body, {index: number(k)})) for k in range(_LARGEST_START + 1)]
     targets = [_simplest(operand) for operand in reversed(written[-_LARGEST_START - 2 :])]
@@ -135,7 +176,7 @@ def _start(body: n.Node, index: n.Symbol, written: list[n.Node]) -> tuple[int, i
         count += 1
     if count < len(targets) and (targets[count] in instances or not (targets[count][1] or targets[0][1])):
         return None  # In 1 + 3 + ... + n, the 1 is no separate term.
-    return last - count + 1, count
+    return None if isinstance(upper, n.Number) and upper.value <= last else (number(last - count + 1), count)
 
 
 Form = tuple[Fraction, frozenset[tuple[object, object]]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...tree import ONE, SCALAR, TWO, Add, Call, Div, Key, Matrix, Mul, Neg, Node, Opaque, Shape, Symbol, Unsupported
-from . import derivatives, dots, operands, scripts, statements
+from . import abstract, derivatives, dots, operands, scripts, statements
 from .atoms import SEPARATORS, SPACED, Atom, Atoms, Row, has, span, spell
 from .building import extent, is_number, join
 from .errors import MAX_DEPTH, ReadError, too_deep
@@ -208,11 +208,11 @@ class Reading:
         right = join(self.signed_run(row))
         if operator.text == "mod":
             return Call("mod", (left, right), span=row.span_from(first))
-        if self.shape(left) != SCALAR or self.shape(right) != SCALAR:
-            if operator.text == r"\circ" and self.shape(left) == self.shape(right):
-                return Call("hadamard", (left, right), span=row.span_from(first))
-            raise Unsupported(f"{operator.text} between matrices is not supported")
-        return Opaque(f"(#0 {operator.text} #1)", (left, right), span=row.span_from(first))
+        if operator.text == r"\otimes":
+            return abstract.kronecker(self, left, right, row.span_from(first))
+        if operator.text == r"\circ" and self.shape(left) == self.shape(right) != SCALAR:
+            return Call("hadamard", (left, right), span=row.span_from(first))
+        return abstract.guessed(f"(#0 {operator.text} #1)", (left, right), row.span_from(first))
 
     def denominator(self, row: Row, numerator: Node) -> list[Node]:
         r"""`/2\sigma^2` divides by all of it, but `1/2 x`, `1/N \sum` and `1/2 w^T w` only by the first factor."""

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, cast
 from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
 from ...tree.build import conjunction
-from . import abstract, calls, classes, integrals, letters
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, spell, term_end, walk
+from . import abstract, calls, classes, integrals, letters, reserved
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, spell, split, term_end, walk
 from .binders import (
     FOLDS,
     Binder,
@@ -25,6 +25,7 @@ from .errors import ReadError
 from .idioms import as_sigma
 from .ranges import full_range
 from .survey import SAMPLES
+from .vocabulary import INTEGRALS
 
 if TYPE_CHECKING:
     from .expressions import Reading
@@ -36,7 +37,7 @@ def big_operator(r: Reading, atom: Atom, row: Row) -> n.Node:
         return letters.letter(r, as_sigma(atom), row)
     if after is None or after.kind in SEPARATORS:
         raise ReadError(f"{spell([atom.but(sub=(), sup=())])} needs something after it", atom.end)
-    if name == "int":
+    if name in INTEGRALS:
         return integrals.integral(r, atom, row)
     if name == "lim" and has(atom.sub, "relation"):
         return integrals.limit(r, atom, row)
@@ -91,15 +92,8 @@ def _counts(r: Reading, operator: str, binder: Binder, body: Atoms) -> bool:
 def _abstract(r: Reading, atom: Atom, body: Atoms) -> n.Node:
     value = r.expression(body)
     text = spell([atom.but(sub=(), sup=())]).replace("argm", r"arg\m")
-    arguments: tuple[n.Node, ...] = (value,)
-    shape = r.shape(value)
-    for mark, script in (("_", atom.sub), ("^", atom.sup)):
-        if script:
-            limit, found = abstract.template(r, script, arguments)
-            text += f"{mark}{{{limit}}}"
-            if atom.text.startswith("arg") and mark == "_" and len(found) > 1:
-                shape = r.shape(found[1])
-            arguments = found
+    text, arguments = abstract.with_scripts(r, (text, (value,)), atom.sub, atom.sup)
+    shape = r.shape(arguments[1] if atom.text.startswith("arg") and atom.sub and len(arguments) > 1 else value)
     return n.Opaque(text + r" \left(#0\right)", arguments, shape, span=(atom.start, body[-1].end))
 
 
@@ -109,7 +103,7 @@ def _fold(r: Reading, atom: Atom, binders: list[Binder], conditions: list[Atoms]
     indices = [n.Symbol(binder.letter) for binder in binders]
     with r.binding(indices):
         body = r.expression(atoms)
-        filters = [r.statement(condition) for condition in conditions]
+        filters = [abstract.condition(r, condition) for condition in conditions]
     for at in reversed(range(len(binders))):
         with r.binding(indices[:at]):
             body = _one_fold(r, atom, binders[at], body, filters)
@@ -165,8 +159,16 @@ def _over_samples(r: Reading, atom: Atom, binder: Binder, atoms: Atoms) -> n.Nod
 
 
 def table(r: Reading, bracket: Atom) -> n.Node | None:
-    """`[x_n^m]_{nm}` is the matrix with these entries."""
-    names = [letter_of(piece) for piece in pieces_of(bracket.sub)]
+    r"""`[x_n^m]_{nm}` is the matrix with these entries, and so is `[k(x_i, x_j)]_{N \times N}`."""
+    stated = split(bracket.sub, ("times",), ("times",))[0]
+    if len(stated) == 2 and all(stated):
+        names = [letter for letter in "ij" if subscripts(bracket.inside, letter)]
+        if len(names) < 2:
+            return None
+    elif bracket.text == "[":
+        stated, names = [], [letter_of(piece) for piece in pieces_of(bracket.sub)]
+    else:
+        return None
     if not 0 < len(names) < 3 or len(set(names)) < len(names) or bracket.sup:
         return None
     if not all(name and name not in r.bound and mentions(bracket.inside, name) for name in names):
@@ -176,6 +178,6 @@ def table(r: Reading, bracket: Atom) -> n.Node | None:
         body = r.expression(bracket.inside)
     if r.shape(body) != SCALAR:
         raise Unsupported(f"the subscript {spell(bracket.sub)} is not understood")
-    sizes = [*(full_range(r, index, body, [])[1] for index in indices), ONE]
+    sizes = [reserved.size_of(r, size) for size in stated] or [*(full_range(r, i, body, [])[1] for i in indices), ONE]
     column = indices[1] if len(indices) > 1 else n.Symbol(names[0] + "'")
     return n.Table(indices[0], column, n.Shape(*sizes[:2]), body, span=(bracket.start, bracket.end))

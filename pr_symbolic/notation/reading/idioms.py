@@ -62,6 +62,13 @@ def _between(opening: Atom, inside: list[Atom], closing: Atom) -> Atom:
 def mark_differentials(fraction: Atom) -> Atom:
     """Turns a fraction into a `derivative` if both its parts start with `d` or with ∂."""
     top, bottom = fraction.parts
+    if (
+        len(bottom) == 1
+        and bottom[0].is_group("{")
+        and len(inner := bottom[0].inside) == 2
+        and inner[1].kind == "letter"
+    ):
+        bottom = [inner[0], inner[1].but(sup=bottom[0].sup)] if not inner[1].sup else bottom  # {\partial x}^2
     if fraction.kind == "frac" and top and len(bottom) > 1 and _is_d(top[0]) and _is_d(bottom[0]):
         plain = top[0].kind == "letter"
         if not plain or not (has(bottom, "sign", "times", "number") or has(top, "sign") or bottom[0].sup):
@@ -96,6 +103,8 @@ def respell(atoms: list[Atom]) -> list[Atom]:
             atom = atom.but(kind="big", text="sum" if atom.text == r"\Sigma" else "prod")
         elif atom.text == r"\Delta" and atom.is_plain and after and after.kind == "letter" and after.gap < THIN:
             atom, at = after.but(text=rf"\Delta {after.text}", start=atom.start, gap=atom.gap), at + 1
+        elif atom.text == r"\perp" and after and after.text == r"\perp":
+            continue  # Two of them overlap to make the sign of independence.
         elif atom.text == "/" and after and _is_d(after):
             start = next((k for k in range(len(done) - 1, max(len(done) - 4, -1), -1) if _is_d(done[k])), len(done))
             stop = at
@@ -107,6 +116,19 @@ def respell(atoms: list[Atom]) -> list[Atom]:
                 atom, at = whole.but(start=done[start].start, gap=done[start].gap), stop
                 del done[start:]
         done.append(atom)
+    return _with_commas_at_dots(done) if has(done, "dots") else done
+
+
+def _with_commas_at_dots(atoms: list[Atom]) -> list[Atom]:
+    r"""In a list such as `x_1, \dots x_n`, one comma beside the dots does for two."""
+    done: list[Atom] = []
+    for before, atom, after in zip([None, *atoms], atoms, [*atoms[1:], None], strict=False):
+        done.append(atom)
+        if atom.kind == "dots" and before and after and "letter" in (before.kind, after.kind):
+            if before.text == "," and after.kind == "letter":
+                done.append(before.but(start=atom.end, end=atom.end))
+            elif after.text == ",":
+                done.insert(-1, after.but(start=atom.start, end=atom.start))
     return done
 
 

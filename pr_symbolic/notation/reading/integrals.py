@@ -7,52 +7,77 @@ from typing import TYPE_CHECKING, Literal
 from ...tree import ONE, Unsupported
 from ...tree import nodes as n
 from . import abstract
-from .atoms import SEPARATORS, Atom, Atoms, Row, lone, spell, split, term_end
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, lone, spell, split, term_end
 from .binders import mentions
 from .building import extent
 from .scripts import read_variable
+from .spelling import is_lone_argument
+from .vocabulary import INTEGRALS
 
 if TYPE_CHECKING:
     from .expressions import Reading
 
+_MEASURES = ("F", "G", "P", "Q", "p", "q", r"\mu", r"\nu", r"\pi", r"\lambda", r"\rho")
+
 
 def integral(r: Reading, atom: Atom, row: Row) -> n.Node:
-    atoms = row.atoms
-    at = _differential(atoms, row.at)
-    if at == row.at and at + 2 < len(atoms) and atoms[at + 2].kind not in ("sign", "times", *SEPARATORS):
-        name, row.at = atoms[at + 1], at + 2
-        inside = row.take_until(term_end(atoms, row.at))
-    elif at is not None:
-        name, inside = atoms[at + 1], row.take_until(at)
-        inside = inside[:-1] if inside and inside[-1].kind == "times" else inside
-        row.at += 2
-    else:
-        name, inside = _differential_above(row.take_until(term_end(atoms, row.at)))
+    """Any but an integral by one scalar, with both its limits or neither, is kept as written."""
+    inside, names = _integrand(row)
     place = row.span_from(atom)
-    variable = read_variable(r, [name])
-    with r.binding(variables=[variable]):
+    variables = [r.expression(name) for name in names]
+    symbols = [variable for variable in variables if isinstance(variable, n.Symbol)]
+    with r.binding(variables=symbols):
         body = r.expression(inside) if inside else ONE
-    if bool(atom.sub) != bool(atom.sup) or not variable.is_scalar:
-        below, arguments = abstract.template(r, atom.sub, (body, variable))
-        integrand = r"\left(#0\right)" if isinstance(body, n.Add | n.Neg) else r"#0 \,"
-        return n.Opaque(rf"\int_{{{below}}} {integrand} d#1", arguments, r.shape(body), span=place)
-    lower, upper = (
-        r.expression(split(end, ("relation",))[0][-1], atom.end) if end else None for end in (atom.sub, atom.sup)
-    )
-    return n.Integral(body, variable, lower, upper, span=place)
+    single = atom.text == "int" and len(variables) == len(symbols) == 1 and symbols[0].is_scalar
+    if single and bool(atom.sub) == bool(atom.sup):
+        lower, upper = (
+            r.expression(split(end, ("relation",))[0][-1], atom.end) if end else None for end in (atom.sub, atom.sup)
+        )
+        return n.Integral(body, symbols[0], lower, upper, span=place)
+    sign = r"\oint" if atom.text == "oint" else r"\int" * (len(atom.text) - 2)
+    sign, arguments = abstract.with_scripts(r, (sign, (body, *variables)), atom.sub, atom.sup)
+    integrand = r"\left(#0\right)" if isinstance(body, n.Add | n.Neg) or not variables else "#0"
+    holes = (f"#{at}" if isinstance(each, n.Symbol | n.Pow) else f"(#{at})" for at, each in enumerate(variables, 1))
+    text = f"{sign} {integrand}" + "".join(rf" \, d{hole}" for hole in holes)
+    return n.Opaque(text, arguments, r.shape(body), span=place)
+
+
+def _integrand(row: Row) -> tuple[Atoms, list[Atoms]]:
+    """Takes the integrand, and what follows each `d`."""
+    atoms, start = row.atoms, row.at
+    at = _own_differential(atoms, start)
+    if at is None:
+        return _differential_above(row.take_until(term_end(atoms, start)))
+    inside, names = row.take_until(at), list[Atoms]()
+    while row.at < len(atoms) and _is_differential(atoms, row.at):
+        row.take()
+        name = [row.take()]
+        if (after := row.peek()) and name[0].text in _MEASURES and is_lone_argument(after) and inside:
+            name.append(row.take())
+        names.append(name)
+    if not inside and (after := row.peek()) and after.kind not in ("sign", "times", *SEPARATORS):
+        inside = row.take_until(term_end(atoms, row.at))
+    return inside[:-1] if has(inside[-1:], "times") else inside, names
 
 
 def _is_differential(atoms: Atoms, at: int) -> bool:
-    return atoms[at].text == "d" and atoms[at].is_plain and at + 1 < len(atoms) and atoms[at + 1].kind == "letter"
+    if atoms[at].text != "d" or not atoms[at].is_plain or at + 1 == len(atoms):
+        return False
+    after, upright = atoms[at + 1], atoms[at].kind == "partial" or atoms[at].font == r"\mathrm"
+    return (
+        after.kind == "letter"
+        or after.is_group("{")
+        or (upright and after.is_group("(") and not has(after.inside, "comma"))
+    )
 
 
-def _differential(atoms: Atoms, start: int) -> int | None:
+def _own_differential(atoms: Atoms, start: int) -> int | None:
     """Where this integral's `dx` is, past those of the integrals inside it."""
     inner = 0
     for at in range(start, len(atoms)):
         if atoms[at].kind in SEPARATORS:
             break
-        if atoms[at].text == "int" and atoms[at].kind == "big":
+        if atoms[at].text in INTEGRALS and atoms[at].kind == "big":
             inner += 1
         elif _is_differential(atoms, at) and not _is_differential(atoms, at + 1):
             if not inner:
@@ -61,15 +86,16 @@ def _differential(atoms: Atoms, start: int) -> int | None:
     return None
 
 
-def _differential_above(term: Atoms) -> tuple[Atom, Atoms]:
-    r"""The variable and the integrand of `\frac{dx}{x}`, or of a term in braces."""
+def _differential_above(term: Atoms) -> tuple[Atoms, list[Atoms]]:
+    r"""The integrand and the variable of `\frac{dx}{x}`, or of a term in braces. It may have no variable."""
     for position, atom in enumerate(term):
         if atom.kind == "frac" or atom.is_group("{"):
             top = atom.inside
-            if (at := _differential(top, 0)) is not None:
+            if (at := _own_differential(top, 0)) is not None:
                 rest = [*top[:at], *top[at + 2 :]] or [Atom("number", "1", atom.start, atom.start)]
-                return top[at + 1], [*term[:position], atom.but(parts=(rest, *atom.parts[1:])), *term[position + 1 :]]
-    raise Unsupported("this integral does not say its variable")
+                integrand = [*term[:position], atom.but(parts=(rest, *atom.parts[1:])), *term[position + 1 :]]
+                return integrand, [top[at + 1 : at + 2]]
+    return term, []
 
 
 def limit(r: Reading, atom: Atom, row: Row) -> n.Node:

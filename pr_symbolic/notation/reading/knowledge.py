@@ -153,6 +153,19 @@ class Knowledge:
     def shape_of(self, key: Key) -> Shape:
         return self.symbols[key].declared if key in self.symbols else SCALAR
 
+    def symbols_inside(self, node: Node) -> dict[Key, Symbol]:
+        """The free symbols, looking through definitions."""
+        found, waiting, opened = dict[Key, Symbol](), list(node.free.items()), set[Key]()
+        for key, symbol in waiting:
+            definition = self.definitions.get(key)
+            if definition is None:
+                found.setdefault(key, symbol)
+            elif key not in opened:
+                opened.add(key)
+                own = {each.key for each in definition.parameters} | definition.symbol.free.keys()
+                waiting += [item for item in definition.body.free.items() if item[0] not in own]
+        return found
+
     def sizes(self) -> list[Node]:
         """The sizes in declared shapes, in the order of their declarations."""
         return list({size: None for symbol in self.symbols.values() for size in symbol.declared if size != ONE})

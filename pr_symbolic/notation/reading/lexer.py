@@ -20,8 +20,14 @@ _TOKEN = (
     r"|(?P<unequal>(?<=\s)!=|!=(?=\s*0(?![.\d])))"
     r"|(?P<law>(?<=\s)~(?=\s+(?:\\mathcal\s*\{?N\}?|N|U|Normal|Bernoulli|Binomial|Poisson|Uniform|Exp)\())"
     r"|(?P<escaped>\\_(?=[\w{\\])(?![A-Za-z]{2}))"
+    r"|(?P<upright>\{\s*\\rm\s+[A-Za-z]+\s*\})"
+    r"|(?P<skip>\\(?:hspace\*?\s*\{[^{}]*\}|(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{2}))"
     r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
 )
+_NARROW_SKIP = r"-|(?<![\d.])(?:\d(?:\.\d*)?\s*(?:pt|mu)|[0-2](?:\.\d*)?\s*mm|0?\.[0-2]\d*\s*cm|0?\.\d+\s*e[mx])"
+_SPACES_IN_A_QUAD = 3
+_CONDITION = r"\s*(if|when|若|当|如果)\s*\$([^$]+)\$[\s.,;。时]*"
+_OPERAND_FOLLOWS = r"\s*(?:(?:_\w)?[(\[]|\\(?:left|[bB]ig|bold|mathbf|\{)|\\?m(?:ax|in))|\s+[A-Zx]"
 _ARGUMENT = r"\*?\s*(?:\[[^\]]*\]\s*)?"
 _NAME = r"[A-Za-z][A-Za-z0-9]*(?:(?:-|\\?_)[A-Za-z]{2,})*"
 
@@ -42,6 +48,7 @@ class _Lexer:
         self.text, self.names = text, names
         self.tokens: list[Atom] = []
         self.gap = TOUCHING
+        self.spaces = 0  # The thin ones in this gap.
         self.sizer, self.sizer_start = "", 0
         self.depth = 0
 
@@ -50,7 +57,11 @@ class _Lexer:
         if font:
             atom.font = font
         self.tokens.append(atom)
-        self.gap = TOUCHING
+        self.gap, self.spaces = TOUCHING, 0
+
+    def space(self, wide: bool = False) -> None:
+        self.spaces += 1
+        self.gap = WIDE if wide or self.spaces >= _SPACES_IN_A_QUAD else max(self.gap, THIN)
 
     def scan(self, at: int, stop: int) -> None:
         text, match = self.text, re.compile(_TOKEN, re.DOTALL).match
@@ -72,6 +83,10 @@ class _Lexer:
                     raise OverBudget(f"a number has more than {MAX_DIGITS:,} digits")
                 digits = written if written.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), written)
                 self.emit("number", digits.replace("\\,", "").replace("{,}", ""), start, end)
+            elif kind == "upright":
+                self.upright(r"\mathrm", start + written.index(r"\rm") + 4, end - 1, start, end)
+            elif kind == "skip":
+                self.space(wide=not re.search(_NARROW_SKIP, written))
             elif kind == "dots":
                 self.emit("dots", r"\dots", start, end)
             elif kind == "unequal":
@@ -107,7 +122,10 @@ class _Lexer:
         elif kind == "sizer":
             self.sizer, self.sizer_start = text, start
         elif kind in ("space", "wide"):
-            self.gap = WIDE if kind == "wide" else max(self.gap, THIN)
+            self.space(wide=kind == "wide")
+        elif kind == "labelled":
+            end = self.argument(written, end)[2]
+            self.emit(*TOKENS[text], start, end)
         elif kind == "blackboard":
             self.emit("letter", text, start, end, r"\mathbb")
         elif kind == "row":
@@ -126,6 +144,7 @@ class _Lexer:
             first, last, end = self.argument(written, end)
             self.upright(text, first, last, start, end)
         elif kind == "font":
+            end += self.text.startswith("*", end)
             self.emit(kind, written, start, end, text)
         return end
 
@@ -148,11 +167,15 @@ class _Lexer:
         r"""`\text{...}` and its kin hold a keyword, a function, a name, a remark, or just mathematics."""
         written = self.text[first:last]
         content = re.sub(r"\\[ ,;:]|~|\\q?quad|\s+", " ", written).strip(" ,")
-        entry = WORDS.get(content) or PHRASES.get(content)
+        entry = WORDS.get(content.rstrip(".。，") if content[:1] > "z" else content) or PHRASES.get(content)
         if content and written[0] in " ~" and not entry:
             self.gap = max(self.gap, THIN)
         if entry:
             self.emit(*entry, start, end, r"\mathrm" if entry[0] != "letter" else "")
+        elif condition := re.fullmatch(_CONDITION, written):
+            self.emit(*WORDS[condition[1]], start, first + condition.end(1))
+            self.scan(first + condition.start(2), first + condition.end(2))
+            self.tokens[-1].end = end
         elif not content:
             self.gap = max(self.gap, THIN)
         elif (
@@ -207,9 +230,7 @@ class _Lexer:
 
     def is_whole(self, word: str, start: int) -> bool:
         if word in NEED_BRACKET:
-            return bool(re.compile(r"\s*(?:[(\[]|\\left|\\[bB]ig|\\\{|\\?m(?:ax|in))|\s+[A-Zx]").match(
-                self.text, start + len(word)
-            ))  # fmt: skip
+            return bool(re.compile(_OPERAND_FOLLOWS).match(self.text, start + len(word)))
         return word in WORDS or word in self.names
 
     def letters(self, letters: str, start: int) -> None:
@@ -228,7 +249,7 @@ class _Lexer:
     def unlisted(self, written: str, start: int, end: int) -> int:
         if written[0] == "\\":
             if written[1:].isspace():
-                self.gap = max(self.gap, THIN)
+                self.space()
             elif written[1:].isalpha():
                 raise Unsupported(f"the command {written} is not known")
             elif len(written) > 1:
@@ -259,7 +280,7 @@ class _Lexer:
 
 
 _HANDLED = frozenset(
-    {"sizer", "space", "wide", "ignored", "blackboard", "row", "dropped", "environment", "text", "font"}
+    {"sizer", "space", "wide", "ignored", "blackboard", "row", "dropped", "labelled", "environment", "text", "font"}
 )
 
 

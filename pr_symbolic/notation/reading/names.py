@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...tree import SCALAR, Declaration, Entry, Fold, Node, Shape, Symbol, Unsupported
-from .atoms import Atom, Atoms, lone, script, spell
+from .atoms import Atom, Atoms, has, lone, script, spell
 from .binders import is_word, letter_of
 from .ranges import axes, declare_index
-from .spelling import Spelling, is_expression, is_shift, spelling_of
+from .spelling import Spelling, digits_apart, is_expression, is_shift, spelling_of
 from .vocabulary import INDEX_LETTERS
 
 if TYPE_CHECKING:
@@ -33,8 +33,12 @@ def resolve(r: Reading, atom: Atom) -> tuple[Node, Atoms, int]:
     node = _scripted(r, atom, spelling)
     if atom.primes and isinstance(node, Symbol):
         primed = node.name + "'" * atom.primes, len(node.indices)
-        if r.is_declared(primed) or (node.is_scalar and not _has_derivative(r, node)):
-            return symbol(r, atom, primed[0], node.indices, node.raised), spelling.rest, 0
+        second = symbol(r, atom, primed[0], node.indices, node.raised)
+        if r.is_declared(primed):
+            return second, spelling.rest, 0
+        unshaped = node.declared == SCALAR and not knowledge.usage.primes_transpose
+        if (unshaped or atom.text in knowledge.usage.primed) and not _has_derivative(r, node):
+            return second.replace(declared=node.declared), spelling.rest, 0
     return node, spelling.rest, atom.primes
 
 
@@ -61,12 +65,13 @@ def _spelling(r: Reading, atom: Atom) -> Spelling:
         if r.is_declared((full_name(atom, squared), 0)) or r.is_declared((squared.stem, len(squared.pieces))):
             return squared
     families = knowledge.usage.families
-    if len(digits := lone(atom.sub, "number")) == 2 and (stem, 2) in families and (stem, 1) not in families:
-        spelling = spelling._replace(lowered=[[atom.sub[0].but(text=digit)] for digit in digits])
+    if (stem, 2) in families and (stem, 1) not in families:
+        spelling = spelling.with_digits_apart()
     if spelling.raised:
         scalar = stem in knowledge.usage.values and knowledge.shape_of((stem, 0)) == SCALAR
-        if scalar and stem not in knowledge.usage.raised and not atom.sub:
-            return spelling._replace(raised=[], rest=atom.sup)  # x^{(n-1)} is a power of a plain x.
+        product = len(spelling.raised) > 1 and not has(atom.sup[0].inside, "comma")
+        if scalar and (product or stem not in knowledge.usage.raised) and not atom.sub:
+            return spelling._replace(raised=[], rest=atom.sup)  # x^{(n-1)} or x^{(ab)} is a power of a plain x.
     elif spelling.rest and (family := knowledge.symbols.get((stem, 1))) and family.raised:
         head = letter_of(spelling.rest[:1])
         if (head in r.bound or head in INDEX_LETTERS) and (stem not in knowledge.usage.raised or not family.is_scalar):
@@ -198,9 +203,8 @@ def _entry(r: Reading, atom: Atom, spelling: Spelling) -> Node | None:
 
 def _components(shape: Shape, pieces: list[Atoms]) -> list[Atoms]:
     """The pieces as one index for each axis, or nothing if they are not that."""
-    digits = lone(pieces[0], "number") if len(pieces) == 1 else ""
-    if len(digits) == 2 == len(axes(shape)):
-        pieces = [[pieces[0][0].but(text=digit)] for digit in digits]
+    if len(axes(shape)) == 2:
+        pieces = digits_apart(pieces)
     fits = len(pieces) == len(axes(shape)) and not any(lone(piece, "number") == "0" for piece in pieces)
     return pieces if fits else []
 

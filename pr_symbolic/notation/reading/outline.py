@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from .atoms import AWAITING, THIN, WIDE, Atom, Atoms, has, lone, span, spell, split, walk
+from .atoms import AWAITING, THIN, WIDE, Atom, Atoms, has, is_dots, lone, span, spell, split, walk
 from .binders import is_word, letter_of
+from .remarks import with_arrows
 from .spelling import spelling_of
 from .structure import layout
 
 _BREAKS = ("arrow", "comma", "logic", "keyword", "prose")
+_ABSTRACT = frozenset(
+    {r"\to", r"\mapsto", r"\perp", r"\subset", r"\subseteq", r"\supset", r"\supseteq", r"\ll", r"\gg"}
+)
 _INDICES = frozenset("ijklmnt")
 _NOT_NAMES = frozenset({"e", r"\pi", "I", r"\top", "T"})
 
@@ -38,7 +42,7 @@ def outline(text: str) -> list[Piece]:
     """Raises `ReadError` or `Unsupported` if the line cannot be cut up."""
     pieces: list[Piece] = []
     related = False
-    for before, atoms in _segments(_with_arrows(_unwrapped(layout(text)))):
+    for before, atoms in _segments(with_arrows(_unwrapped(layout(text)))):
         words = " ".join(atom.text for atom in before if atom.kind in ("keyword", "prose", "logic"))
         arrow = has(before, "arrow")
         if len(atoms) == 1 and atoms[0].is_group("(", "[") and related:
@@ -70,15 +74,6 @@ def _unwrapped(atoms: Atoms) -> list[Atom]:
         elif atom.kind != "row":
             done.append(atom)
     return done
-
-
-def _with_arrows(atoms: list[Atom]) -> list[Atom]:
-    r"""Between two equations, `\to` says "and so"."""
-    signs = [at for at, atom in enumerate(atoms) if atom.kind == "relation" or atom.kind in _BREAKS]
-    for before, at, after in zip(signs, signs[1:], signs[2:], strict=False):
-        if [atoms[k].text for k in (before, at, after)] == ["=", r"\to", "="] and has(atoms[at:after], "letter"):
-            atoms[at] = atoms[at].but(kind="arrow", text="implies")
-    return atoms
 
 
 def _segments(atoms: Atoms) -> Iterator[tuple[Atoms, Atoms]]:
@@ -144,11 +139,29 @@ def _parts(atoms: Atoms) -> Iterator[Part]:
     alternative = next(
         (at for at, atom in enumerate(atoms) if atom.text in ("or", ",") and has(atoms[:at], "relation")), None
     )
+    if is_abstract_statement(atoms):
+        yield Part(span(atoms), "", atoms[0].start)
+        return
     sides, relations = split(atoms[:alternative], ("relation",))
+    law = next((at for at, relation in enumerate(relations) if relation.text == r"\sim"), 0)
+    if law and has(sides[0], "mid"):  # x | y = 0 ~ N(0, 1)
+        sides, relations = [atoms[: atoms.index(relations[law])], *sides[law + 1 :]], relations[law:]
     sides[-1] = [*sides[-1], *atoms[alternative:]] if alternative else sides[-1]
+    skipped = ""  # The relation before sides that were left out, as in a < ... = b.
     for side, relation in zip(sides, (None, *relations), strict=True):
-        if side:
-            yield Part(span(side), relation.text if relation else "", (relation or side[0]).start)
+        sign = relation.text if relation else ""
+        if is_dots(side):
+            skipped = skipped if sign == "=" else sign
+        elif side:
+            yield Part(span(side), sign if skipped in ("", sign) else skipped + sign, (relation or side[0]).start)
+            skipped = ""
+
+
+def is_abstract_statement(atoms: Atoms) -> bool:
+    r"""Whether it opens with a relation that claims nothing of values, such as `X \perp Y` or `x \mapsto x^2`."""
+    signs = [atom.text for atom in atoms if atom.kind == "relation"]
+    whole = bool(signs) and "relation" not in (atoms[0].kind, atoms[-1].kind)
+    return whole and (_ABSTRACT.issuperset(signs) or signs[0] == r"\perp")
 
 
 @lru_cache(maxsize=1024)

@@ -7,13 +7,15 @@ from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, cast
 
 from ...tree import Given, Givens, Node, Premise, PrSymbolicError, Unsupported
-from . import declarations, premises, spaces, statements
-from .atoms import Atoms, has, split
+from . import abstract, declarations, premises, spaces, statements
+from .atoms import Atoms, split
 from .errors import MAX_LENGTH, ReadError
 from .expressions import Reading
 from .knowledge import Knowledge
-from .remarks import clean, trimmed
+from .outline import is_abstract_statement
+from .remarks import clean, trimmed, with_arrows, without_elisions
 from .runs import whole_names
+from .sizes import refuse_doubtful_clash
 from .structure import layout
 
 Arrow = Literal["", "implies", "iff", "implied"]
@@ -90,9 +92,12 @@ class Reader:
             self._knowledge.adopt(given)
 
     def read(self, text: str) -> Node:
-        """One expression or statement."""
+        """One expression or statement. Relations that the kernel does not know, such as `\\perp`, stay as written."""
         with _errors_in(text):
-            clauses = self._clauses(text, None)
+            if is_abstract_statement(atoms := self._atoms(text)):
+                r = Reading(self._knowledge)
+                return r.sizes.fit(abstract.value(r, atoms, 0), self._knowledge)
+            clauses = self._clauses(without_elisions(atoms), None)
             if not clauses:
                 raise ReadError("there is no mathematics here", 0)
         if len(clauses) > 1:
@@ -102,11 +107,13 @@ class Reader:
     def line(self, text: str, previous: Node | None = None) -> Line:
         """One line of working. `previous` is the last right-hand side."""
         with _errors_in(text):
-            return Line(self._clauses(text, previous))
+            clauses = self._clauses(self._atoms(text), previous)
+        for clause in clauses:
+            refuse_doubtful_clash(clause.statement)
+        return Line(clauses)
 
-    def _clauses(self, text: str, previous: Node | None) -> tuple[Clause, ...]:
-        atoms = clean(self._atoms(text)).atoms
-        pieces, arrows = split(_with_arrows(atoms), ("arrow",))
+    def _clauses(self, atoms: Atoms, previous: Node | None) -> tuple[Clause, ...]:
+        pieces, arrows = split(with_arrows(clean(atoms).atoms), ("arrow",))
         clauses: list[Clause] = []
         for arrow, piece in zip(("", *(arrow.text for arrow in arrows)), pieces, strict=True):
             if piece := trimmed(piece):
@@ -128,13 +135,3 @@ def _errors_in(text: str) -> Iterator[None]:
     except ReadError as error:
         error.text = text
         raise
-
-
-def _with_arrows(atoms: Atoms) -> Atoms:
-    r"""`\to` means "implies" where it starts a line or stands between two relations."""
-    if not any(atom.text == r"\to" for atom in atoms):
-        return atoms
-    pieces = split(atoms, ("relation",), (r"\to",))[0]
-    if all(has(piece, "relation") for piece in pieces[not pieces[0] :]):
-        return [atom.but(kind="arrow", text="implies") if atom.text == r"\to" else atom for atom in atoms]
-    return atoms

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...tree import Unsupported
-from .atoms import AWAITING, SEPARATORS, THIN, WIDE, Atom, Atoms, has, lone, spell, split
+from .atoms import AWAITING, SEPARATORS, THIN, WIDE, Atom, Atoms, has, lone, spell, split, walk
 from .binders import is_word, letter_of, range_of
 from .vocabulary import INDEX_LETTERS
 
@@ -188,3 +188,29 @@ def _with_commas(atoms: list[Atom]) -> Atoms:
         related = related or atom.kind == "relation"
         done.append(atom)
     return done
+
+
+def with_arrows(atoms: Atoms) -> Atoms:
+    r"""`\to` means "implies" before a relation, where it starts the line or follows another."""
+    if not any(atom.text == r"\to" for atom in atoms):
+        return atoms
+    done = list(atoms)
+    marks = [at for at, atom in enumerate(atoms) if atom.kind in SEPARATORS and atom.kind != "mid"]
+    for before, at, after in zip([0, *marks], marks, marks[1:], strict=False):
+        between = _is_comparison(atoms[after]) and (at == 0 or _is_comparison(atoms[before]))
+        if atoms[at].text == r"\to" and between and any(atom.kind == "letter" for atom in walk(atoms[at:after])):
+            done[at] = atoms[at].but(kind="arrow", text="implies")
+    return done
+
+
+def _is_comparison(atom: Atom) -> bool:
+    return atom.kind == "relation" and atom.text[0] != "\\"
+
+
+def without_elisions(atoms: Atoms) -> Atoms:
+    r"""`a = \dots = b` says `a = b`, and `a < \dots < b` says `a < b`."""
+    left_out = set[int]()
+    for at, (before, dots, after) in enumerate(zip(atoms, atoms[1:], atoms[2:], strict=False)):
+        if dots.kind == "dots" and _is_comparison(after) and before.text in ("=", after.text):
+            left_out |= {at, at + 1}
+    return [atom for at, atom in enumerate(atoms) if at not in left_out] if left_out else atoms

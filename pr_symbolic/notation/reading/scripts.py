@@ -1,4 +1,4 @@
-"""What follows an operand: a power, a transpose, a prime or a factorial."""
+"""What follows an operand: a subscript, a power, a transpose, a prime or a factorial."""
 
 from __future__ import annotations
 
@@ -7,14 +7,19 @@ from typing import TYPE_CHECKING
 
 from ...tree import ONE, SCALAR, Unsupported
 from ...tree import nodes as n
+from . import abstract
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, lone, spell
+from .binders import letter_of, pieces_of
 from .building import Span
 from .errors import ReadError
+from .names import entry_of
+from .vocabulary import INDEX_LETTERS
 
 if TYPE_CHECKING:
     from .expressions import Reading
 
 
+_ARRAYS = (n.Symbol, n.Ones, n.Identity, n.Matrix, n.Table, n.Opaque)
 _OF_THE_MATRIX = ("T", r"\top", "-1", "-T", r"-\top")
 
 
@@ -23,10 +28,16 @@ def scripted(r: Reading, node: n.Node, atom: Atom, sup: Atoms, primes: int, row:
     place = atom.start if start < 0 else start, atom.end
     if node.span == place and place[0] < atom.base_end < atom.end and sup is atom.sup and primes == atom.primes:
         node = node.replace(span=(place[0], atom.base_end))
+    if node == n.ZERO and (primes or lone(sup) in ("T", r"\top")):
+        return node  # Zero has every shape.
     for _ in range(primes):
         r.descend()
-        matrices = any(isinstance(part, n.Symbol) and not part.is_scalar for part in node.walk())
-        node = n.Transpose(node, span=place) if matrices else _derivative(r, node, place)
+        matrices = any(isinstance(part, _ARRAYS) and r.shape(part) != SCALAR for part in node.walk())
+        node = (
+            n.Transpose(node, span=place)
+            if matrices or r.knowledge.usage.primes_transpose
+            else _derivative(r, node, place)
+        )
     if not sup:
         return node
     if isinstance(node, n.Entry) and len(node.indices) == 2 and atom.sub and spell(sup) in _OF_THE_MATRIX:
@@ -41,11 +52,26 @@ def scripted(r: Reading, node: n.Node, atom: Atom, sup: Atoms, primes: int, row:
         shape = r.shape(node).transposed if sup[0].text in ("+", r"\dagger") else r.shape(node)
         return n.Opaque(f"(#0)^{{{spell(sup)}}}", (node,), shape, span=place)
     if has(sup, *SEPARATORS):
-        raise Unsupported(f"the superscript {spell(sup)} is not understood")
+        return abstract.guessed(*abstract.with_scripts(r, ("(#0)", (node,)), (), sup), place, r.shape(node))
     exponent = r.expression(sup)
     if node == n.Constant("e"):
         return n.Call("exp", (exponent,), span=place, style="power")
     return n.Pow(node, exponent, span=place)
+
+
+def subscripted(r: Reading, node: n.Node, atom: Atom) -> n.Node:
+    """`node` under the subscript that `atom` carries: an entry, a positive part, its own shape, or a label."""
+    place, pieces = (atom.start if node.span is None else node.span[0], atom.end), pieces_of(atom.sub)
+    if lone(atom.sub, "sign") == "+":
+        return n.Call("max", (node, n.ZERO), span=place)
+    if any(inner.text == "times" for inner in atom.sub) and r.shape(node) != SCALAR:
+        return node
+    if entry := entry_of(r, node, pieces, atom):
+        return entry.replace(span=place)
+    numbered = all(letter_of(piece) in INDEX_LETTERS or lone(piece, "number") for piece in pieces)
+    if numbered and not any(isinstance(part, n.Apply | n.Opaque) for part in node.walk()):
+        raise Unsupported(f"the subscript {spell(atom.sub)} is not an entry of what it follows")
+    return abstract.guessed(*abstract.with_scripts(r, ("(#0)", (node,)), atom.sub), place)
 
 
 def _is_transpose(r: Reading, node: n.Node, mark: Atom, row: Row) -> bool:

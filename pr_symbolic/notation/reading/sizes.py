@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+from ...tree import Unsupported
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from ...tree.shapes import block_rows
+from .building import GUESSED
 from .knowledge import Knowledge, shape_or_none
 
 _UNKNOWN = "?"
@@ -47,7 +49,7 @@ class Sizes:
             if isinstance(part, n.Identity | n.Ones) and part.size in self._values:
                 part = part.replace(size=self._settled(part.size, part, node, knowledge))
                 knowledge.last_unit = knowledge.last_unit if part.size == n.ONE else part.size
-            elif isinstance(part, n.Opaque | n.Symbol) and not self._values.keys().isdisjoint(part.declared):
+            elif isinstance(part, n.Opaque | n.Symbol) and any(map(self._holds_unknown, part.declared)):
                 sizes = (self._settled(size, part, node, knowledge) for size in part.declared)
                 part = part.replace(declared=n.Shape(*sizes))
                 if isinstance(part, n.Symbol) and part.key in self._functions:
@@ -61,7 +63,10 @@ class Sizes:
     def _settled(self, size: n.Node, owner: n.Node, whole: n.Node, knowledge: Knowledge) -> n.Node:
         if (size := self._find(size)) in self._values:
             self._values[size] = _unconstrained(owner, whole, knowledge)
-        return self._find(size)
+        return self._find(size).map(lambda part: self._settled(part, owner, whole, knowledge))
+
+    def _holds_unknown(self, size: n.Node) -> bool:
+        return any(part in self._values for part in size.walk())
 
     def agree(self, one: n.Shape, other: n.Shape) -> None:
         self._unify(one.rows, other.rows)
@@ -78,7 +83,7 @@ class Sizes:
             block if block == n.ZERO else n.Symbol("", (), self._infer(block)) for row in rows for block in row
         )
         shape = shape_or_none(blocks.replace(arguments=(blocks.arguments[0], *stand_ins)))
-        return shape if shape and not any(part in self._values for size in shape for part in size.walk()) else None
+        return shape if shape and not any(map(self._holds_unknown, shape)) else None
 
     def _find(self, size: n.Node) -> n.Node:
         while (value := self._values.get(size)) is not None:
@@ -87,10 +92,13 @@ class Sizes:
 
     def _unify(self, one: n.Node, other: n.Node) -> None:
         one, other = self._find(one), self._find(other)
-        if other in self._values and one != other:
-            self._values[other] = one
-        elif one in self._values and one != other:
-            self._values[one] = other
+        for unknown, size in ((other, one), (one, other)):
+            if unknown in self._values and not self._occurs(unknown, size):
+                self._values[unknown] = size
+                return
+
+    def _occurs(self, unknown: n.Node, size: n.Node) -> bool:
+        return (size := self._find(size)) == unknown or any(self._occurs(unknown, part) for part in size.children)
 
     def _infer(self, node: n.Node) -> n.Shape:
         if id(node) not in self._seen:
@@ -149,6 +157,12 @@ class Sizes:
             if shape.columns == n.ONE and rows:
                 del chain[rows.pop() :]
         return n.Shape(chain[0].rows, chain[-1].columns) if chain else n.SCALAR
+
+
+def refuse_doubtful_clash(node: n.Node) -> None:
+    """Shapes that clash make a line wrong, but not if one of them was a guess."""
+    if shape_or_none(node) is None and any(part.style == GUESSED for part in node.walk()):
+        raise Unsupported("its shapes do not fit as it was read, and some of them are not known")
 
 
 def _unconstrained(owner: n.Node, whole: n.Node, knowledge: Knowledge) -> n.Node:

@@ -9,8 +9,11 @@ from .lexer import tokenize
 from .vocabulary import GRIDS
 
 _SIMPLE = frozenset({"letter", "number", "sign", "times", "relation", "comma", "function"})
-_IDIOMATIC = frozenset({"big", "partial", "infix", "not", "bar", "left bar", "blank", "switch", "cell"})
-_IDIOMATIC_TEXTS = frozenset({"/", r"\Sigma", r"\Pi", r"\Delta"})
+_IDIOMATIC = frozenset({"big", "partial", "infix", "not", "bar", "left bar", "blank", "switch", "cell", "dots"})
+_IDIOMATIC_TEXTS = frozenset({"/", r"\perp", r"\Sigma", r"\Pi", r"\Delta"})
+_LONGEST_SCRIPT = 30
+_AFTER_SIGN = frozenset({"close", "relation", "comma", "sign", "times", "partial", "bar", "row", "cell"})
+"""The kinds before which the minus in `f^-` is the whole script."""
 _WRITTEN = {"<": r"\langle", "floor": r"\lfloor", "ceil": r"\lceil"}
 
 
@@ -83,6 +86,8 @@ class _Builder:
         elif kind == "frac" or kind == "binom":
             token.parts = (self.argument(token), self.argument(token))
             mark_differentials(token)
+        elif kind == "operator":
+            atoms = [self.derivative(token)]
         elif kind == "root":
             degree = self.item()[0].inside if self.next_is("open", "[") else ()
             token.parts = (self.argument(token, whole=True), degree)
@@ -96,6 +101,23 @@ class _Builder:
             atoms = self.environment(token)
         self.depth -= 1
         return atoms
+
+    def derivative(self, command: Atom) -> Atom:
+        r"""`\pdv[2]{f}{x}`, `\pdv{f}{x}{y}` and `\pdv{x}`, as the fractions that they print."""
+        if self.next_is("times", "*"):
+            self.pending.pop()
+        order = self.item()[0].inside if self.next_is("open", "[") else ()
+        arguments = [self.argument(command)]
+        while len(arguments) < 3 and self.next_is("open", "{") and self.pending[-1].gap == TOUCHING:
+            arguments.append(self.argument(command))
+        body, *variables = arguments if len(arguments) > 1 else [[], *arguments]
+        sign = Atom("partial", command.text, command.start, command.start)
+        if order:
+            variables = [[group("{", each, command.start, command.end).but(sup=order)] for each in variables]
+        elif len(variables) > 1:
+            order = [Atom("number", "2", command.start, command.start)]
+        below = [atom for variable in variables for atom in (sign, *variable)]
+        return command.but(kind="derivative", text="frac", parts=([sign.but(sup=order), *body], below))
 
     def next_is(self, kind: str, text: str) -> bool:
         return bool(self.pending) and self.pending[-1].kind == kind and self.pending[-1].text == text
@@ -111,10 +133,11 @@ class _Builder:
 
     def bracketed(self, opening: Atom) -> list[Atom]:
         if opening.text == r"\{" and self.pending and self.pending[-1].kind == "begin":
-            grid = self.environment(self.pending.pop(), cases=True)
-            if self.next_is("blank", r"\right") or self.next_is("close", r"\{"):
-                self.pending.pop()
-            return grid
+            (grid,) = self.environment(self.pending.pop(), cases=True)
+            closed = self.next_is("blank", r"\right") or self.next_is("close", r"\{")
+            return [grid.but(start=opening.start, end=self.pending.pop().end if closed else grid.end, gap=opening.gap)]
+        if opening.text == "{" and self.unbrace_scripts():
+            return []
         inside, closing = self.enclosed(opening)
         if opening.text == "{" and (not inside or (len(inside) == 1 and _is_bare(inside[0]))):
             for atom in inside:
@@ -124,6 +147,17 @@ class _Builder:
         atom = group(opening.text, inside, opening.start, closing.end, opening.gap)
         atom.close = closing.text
         return [atom]
+
+    def unbrace_scripts(self) -> bool:
+        """The braces of `x{'}` and `x{^T}` change nothing, so the closing one is taken out."""
+        if not self.pending or self.pending[-1].kind not in ("script", "prime"):
+            return False
+        depth = 0
+        for at in range(len(self.pending) - 1, max(-1, len(self.pending) - _LONGEST_SCRIPT), -1):
+            depth += {"open": 1, "close": -1}.get(self.pending[at].kind, 0)
+            if depth < 0:
+                return self.pending[at].text == "{" and bool(self.pending.pop(at))
+        return False
 
     def argument(self, owner: Atom, whole: bool = False) -> list[Atom]:
         """One token or one braced list. With `whole`, a number keeps all its digits."""
@@ -173,11 +207,13 @@ class _Builder:
     def script(self, mark: Atom, base: Atom) -> list[Atom]:
         if self.next_is("open", "{"):
             primes = list[Atom]()
+            if len(self.pending) > 2 and self.pending[-2].kind == "script" and self.pending[-2].text == mark.text:
+                del self.pending[-2]  # x^{^T} only lifts the script higher.
             while len(self.pending) > 1 and self.pending[-2].kind == "prime":
                 primes.append(self.pending.pop(-2))
             return primes + self.argument(mark)
         signs = list[Atom]()
-        if self.next_is("sign", "-") and len(self.pending) > 1 and self.pending[-2].kind not in ("close", "relation"):
+        if self.next_is("sign", "-") and len(self.pending) > 1 and self.pending[-2].kind not in _AFTER_SIGN:
             signs.append(self.pending.pop())
         # Nobody means x^1 times 0 by x^10, but \int_0^12x and \sin^22x do take one digit.
         whole = base.kind not in ("big", "function") or self.next_is("number", "10")
@@ -214,6 +250,8 @@ class _Builder:
 
     def accented(self, accent: Atom) -> Atom:
         atoms = self.argument(accent)
+        if len(atoms) == 1 and atoms[0].kind in ("times", "big"):
+            return atoms[0].but(start=accent.start, end=accent.end, gap=accent.gap)  # A disjoint union is a union.
         if len(atoms) != 1 or atoms[0].kind != "letter" or (atoms[0].sup and not atoms[0].sup[0].is_group("(")):
             accent.parts = (atoms,)
             return accent
@@ -268,8 +306,8 @@ def _is_bare(atom: Atom) -> bool:
 def _in_font(atom: Atom, font: str) -> Atom:
     if atom.kind in ("letter", "number"):
         atom.font = atom.font if atom.font in (r"\mathbb", r"\mathcal") else font
-    elif atom.kind == "group":
-        for inner in atom.inside:
-            if inner.kind != "number":
+    elif atom.kind in ("group", "frac"):
+        for inner in (inner for part in atom.parts for inner in part):
+            if inner.kind != "number" or inner.primes:
                 _in_font(inner, font)
     return atom

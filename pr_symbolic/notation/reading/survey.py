@@ -7,17 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...tree import Key, Node
-from .atoms import SEPARATORS, Atom, Atoms, has, is_sum, is_transposed, lone, spell, walk
+from .atoms import SEPARATORS, Atom, Atoms, group, has, is_sum, is_transposed, lone, spell, walk
 from .binders import FOLDS, Binder, is_class, letter_of, limits_of, reach, subscript_letters, subscripts
 from .errors import MAX_DEPTH, too_deep
 from .remarks import Quantifier, without_quantifiers
-from .spelling import Spelling, is_expression, spelling_of
-from .vocabulary import INDEX_LETTERS
+from .spelling import Spelling, is_expression, is_lone_argument, spelling_of
+from .vocabulary import BOLD, FUNCTION_LETTERS, INDEX_LETTERS
 
 Slot = tuple[str, int, int]
 """One index of a family: its name, how many indices it takes, and which of them this is."""
-
-_FUNCTION_LETTERS = frozenset({*"fghpqFGLJP", r"\phi", r"\varphi", r"\psi", r"\ell", r"\sigma"})
 
 
 class Run(NamedTuple):
@@ -47,6 +45,7 @@ class Usage:
         self.shifted: set[tuple[str, str]] = set()  # A name and the letter of its index n-1.
         self.calls: dict[str, list[Atoms]] = {}
         self.functions: set[str] = set()  # Names used in a way that no product is.
+        self.applied: set[str] = set()  # Letters that stand before a lone argument.
         self.vector_functions: set[str] = set()  # Letters whose values are transposed, or follow a transpose.
         self.classes: dict[str, int] = {}  # Sets that are summed over, and the largest number that one carries.
         self.class_family = ""  # The first of those that has an index.
@@ -54,6 +53,8 @@ class Usage:
         self.measures: set[str] = set()  # The subscripts of expectations.
         self.variables: dict[str, Atom] = {}  # What is differentiated or integrated by.
         self.transposes = False
+        self.primes_transpose = False  # As in X'X.
+        self.primed: set[str] = set()  # Letters whose prime makes a second symbol, as in x - x'.
         self.sum_is_sigma = False
         self._free: list[list[tuple[Key, list[str]]]] = []
 
@@ -73,9 +74,9 @@ class Usage:
         calls = self.calls.get(name)
         if not calls or name in self.values or name in self.limits:
             return False
-        if name.partition("_")[0] in _FUNCTION_LETTERS:
+        if name.partition("_")[0] in FUNCTION_LETTERS:
             return not all(map(is_sum, calls))
-        return all(len(call) == 1 and call[0].kind == "letter" and not call[0].sup for call in calls)
+        return all(is_lone_argument(group("(", call, 0, 0)) for call in calls)
 
     def scan(self, atoms: Atoms) -> None:
         self._free.append([])
@@ -132,6 +133,8 @@ class Usage:
             if kind == "letter":
                 after = atoms[at + 1] if at + 1 < len(atoms) else None
                 self._letter(atom, after, bound, random or averaged)
+                if atom.primes:
+                    self._prime(atom, atoms[max(at - 2, 0) : at], after)
                 averaged = atom.text == "E"
                 if after and after.kind == "group" and (is_transposed(after) or (at and is_transposed(atoms[at - 1]))):
                     self.vector_functions.add(atom.text)
@@ -156,6 +159,8 @@ class Usage:
                 self.variables.update({spell([after]): after for after in differentials})
             elif kind == "nabla" and len(atom.sub) == 1:
                 self.variables[spell(atom.sub)] = atom.sub[0]
+            elif kind == "nabla" and len(call := atoms[at + 1 : at + 3]) == 2 and is_lone_argument(call[1]):
+                self.variables[spell(call[1].inside[:1])] = call[1].inside[0]
             for part in atom.parts:
                 self._list(part, bound, random or averaged)
             if atom.sup:
@@ -165,9 +170,12 @@ class Usage:
     def _dotted(self, atoms: Atoms) -> None:
         r"""`x_1 + \dots + x_n` runs through a family as a sum does."""
         seen: dict[Slot, dict[str, Atoms]] = {}
-        for spelling in (spelling_of(atom) for atom in walk(atoms) if atom.kind == "letter"):
-            for position, piece in enumerate(spelling.pieces):
-                seen.setdefault((spelling.stem, len(spelling.pieces), position), {})[spell(piece)] = piece
+        spellings = [spelling_of(atom) for atom in walk(atoms) if atom.kind == "letter"]
+        doubled = {spelling.stem for spelling in spellings if len(spelling.lowered) == 2}
+        for spelling in spellings:
+            written = (spelling.with_digits_apart() if spelling.stem in doubled else spelling).pieces
+            for position, piece in enumerate(written):
+                seen.setdefault((spelling.stem, len(written), position), {})[spell(piece)] = piece
         for slot, pieces in seen.items():
             numbers = [text for text in pieces if text.isdigit()]
             if numbers and len(pieces) > 1:
@@ -228,13 +236,24 @@ class Usage:
         elif not atom.sup or not spelling.rest or (name in ("f", "g") and spell(atom.sup) == "-1"):
             self._call(name, atom, after)
 
+    def _prime(self, atom: Atom, before: Atoms, after: Atom | None) -> None:
+        twin = [other.text == atom.text and not other.primes for other in before]
+        paired = twin[:1] == [True] and has(before[1:], "sign", "comma")
+        dotted = twin[-1:] == [True] and is_transposed(before[-1])
+        if is_transposed(atom) or dotted or (atom.text.islower() and paired):
+            self.primed.add(atom.text)
+        elif after and after.kind in ("letter", "number") and atom.primes == 1:
+            self.primes_transpose |= atom.font in BOLD or (atom.text.isupper() and after.text == atom.text)
+
     def _call(self, name: str, atom: Atom, bracket: Atom) -> None:
         """A family is noted under its letter and an underscore."""
         listed = has(bracket.inside, *SEPARATORS) and not is_transposed(bracket)
         if listed and name == "N":
             return  # The law N(μ, σ²) says nothing about the count in N(μ² + σ²).
+        if is_lone_argument(bracket) and bracket.inside[0].text != atom.text:
+            self.applied.add(name)
         self.calls[name] = [*self.calls.get(name, [])[:20], bracket.inside]
-        if listed or (atom.primes and (atom.text in _FUNCTION_LETTERS or len(bracket.inside) == 1)):
+        if listed or (atom.primes and (atom.text in FUNCTION_LETTERS or len(bracket.inside) == 1)):
             self.functions.add(name)
 
     def _scripts(self, spelling: Spelling, bound: dict[str, Run], random: bool) -> None:

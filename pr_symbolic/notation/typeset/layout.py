@@ -279,6 +279,8 @@ class Layout:
 
     def _logic(self, node: n.Relation | n.OneOf | n.Member | n.And | n.Or | n.Indicator | n.Cases) -> Box:
         match node:
+            case n.Relation(_, left) if node.style == "holds":
+                return self(left)
             case n.Relation(_, left, right):
                 return row(self(left, Level.SUM), relation_sign(node), self(right, Level.SUM))
             case n.OneOf(element, options):
