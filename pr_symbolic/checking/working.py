@@ -6,6 +6,7 @@ from functools import partial
 from .. import tree as t
 from ..kernel import Judgement, Kernel, Verdict, combined
 from ..notation import Clause, Reader, ReadError
+from ..notation.reading.knowledge import shape_or_none
 from ..tree.build import parts_of
 from .chain import Break, Chain, Side
 from .diagnosis import Slip, diagnose
@@ -93,7 +94,7 @@ class Working:
     def _opening(
         self, side: t.Node, span: Span, statement: t.Node | None = None, role: str = "the starting expression"
     ) -> Link:
-        if _fits(side):
+        if shape_or_none(side):
             return Link(statement or side, ASSUMED, span, message=role)
         claim = t.Relation("=", side, side)
         return self._link(statement or side, claim, self.kernel, self.kernel.judge(claim), span)
@@ -126,10 +127,10 @@ class Working:
         link = self._statement(relation, span, chain if joined else None)
         if not link.verdict.passed and (back := self._returned(chain, relation, span)):
             return back
-        if lost and not link.verdict.passed and _fits(relation.right):
+        if lost and not link.verdict.passed and shape_or_none(relation.right):
             return _undecided(relation, span, f"it carries on from line {lost.number}, which could not be read")
         if link.verdict is Verdict.WRONG:
-            if joined and not _fits(relation.left):
+            if joined and not shape_or_none(relation.left):
                 return _undecided(relation, span, f"it carries on from line {chain.last.line}, whose shapes do not fit")
             chain.breaks.append(Break(chain.last, self._number))
         elif link.verdict.passed and chain.breaks:
@@ -237,7 +238,7 @@ class Working:
         self, statement: t.Node | None, links: list[Link], claimed: bool = True, base: t.Givens | None = None
     ) -> None:
         """Keeps what the line says as a whole, for an `\\iff` after it and for carrying a slip forward."""
-        if statement is None or not _fits(statement):
+        if statement is None or not shape_or_none(statement):
             self._before = None
             return
         judgement = combined([link.judgement for link in links])
@@ -282,10 +283,3 @@ def _domain(statement: t.Node, conditions: tuple[t.Node, ...]) -> list[t.Node]:
     )
     needed = (each for each in conditions if solved or not (isinstance(each, t.Relation) and each.operator == "!="))
     return [each for each in needed if len(statement.free) == 1 and each.free.keys() == statement.free.keys()]
-
-
-def _fits(node: t.Node) -> bool:
-    try:
-        return bool(node.shape)
-    except t.ShapeError:
-        return False

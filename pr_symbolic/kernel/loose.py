@@ -45,7 +45,7 @@ def judge_loosely(kernel: Kernel, claim: t.Node) -> Judgement:
         variable = integrals[0].variable
         return kernel.judge(t.Relation("=", _slope(left, variable), _slope(right, variable)))
     if is_loose(left) or is_loose(right):
-        if claim.operator == "propto" or not any(is_loose(part) for part in (left, right)):
+        if claim.operator == "propto":
             raise t.Unsupported("a constant is understood only as a term of its own")
         return _exponent_constant(kernel, left, right)
     if claim.operator == "propto" and not left.is_scalar:

@@ -179,12 +179,6 @@ def test_a_failure_that_rests_on_a_limit_says_so(claim, rigorous):
     assert (finding.point is not None, finding.rigorous) == (True, rigorous)
 
 
-def test_points_where_a_condition_fails_are_skipped():
-    refuter, claim, far, near = prepare("", r"|x - 90| = x - 90", r"x \ge 90", r"x \ge 89")
-    assert refuter.search(claim, thorough=True, where=(far,)).held > 0
-    assert refuter.search(claim, thorough=True, where=(near,)).point is not None
-
-
 def test_earlier_searches_change_nothing():
     given, claims = r"p_i > 0; \sum_{i=1}^n p_i = 1", (r"\sum_{i=1}^n p_i^2 = 1", r"\sum_{i=1}^n p_i q_i = q_1")
 

@@ -66,9 +66,9 @@ class Vocabulary:
             self.ring.integers.add(self._heads[name])
         return self._heads[name]
 
-    def stand_in(self, symbol: t.Symbol, extra: int = 0) -> int:
+    def stand_in(self, symbol: t.Symbol) -> int:
         """A new head for the symbol, about which nothing is known."""
-        return self.ring.head(Kind.ENTRY, ("held", len(self.ring.heads)), slots(symbol) + extra)
+        return self.ring.head(Kind.ENTRY, ("held", len(self.ring.heads)), slots(symbol))
 
     def _restrict(self, head: int, count: int, numbers: list[fmpq]) -> None:
         ring = self.ring

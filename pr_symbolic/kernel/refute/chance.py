@@ -15,7 +15,8 @@ from flint import arb, fmpq
 from ... import tree as t
 from ...tree import Key, Unsupported
 from ...tree.build import add, sub
-from . import analysis
+from . import limits, quadrature
+from .estimates import Function
 from .features import switches
 from .grids import as_grid, entries_of, like, pivots, plus, scaled
 from .lifted import Monomial, NotPolynomial, Polynomial
@@ -37,9 +38,9 @@ class Base(NamedTuple):
 
     moment: Callable[[int], Quantity]
     atoms: Callable[[], list[tuple[Quantity, Quantity]]] | None = None
-    weight: analysis.Function | None = None
+    weight: Function | None = None
     ends: tuple[Quantity, Quantity] | None = None
-    place: analysis.Function = lambda x: x
+    place: Function = lambda x: x
 
 
 def _normal(variance: Quantity) -> Base:
@@ -179,7 +180,7 @@ def _average(
     weight = base.weight
     assert weight is not None
     if base.ends is None:
-        return analysis.add_up(evaluator, lambda k: scaled(given(k), weight(k)))
+        return limits.add_up(evaluator, lambda k: scaled(given(k), weight(k)))
     kinks = [(part, steps) for part, steps in switches(body) if part.free.keys() <= body.free.keys()]
 
     def branch(x: Quantity) -> object:
@@ -187,13 +188,13 @@ def _average(
         found = []
         for part, steps in kinks:
             try:
-                found.append(analysis.branches([(there.value(part), steps)]))
+                found.append(quadrature.branches([(there.value(part), steps)]))
             except NotPolynomial as error:
                 if error.level != there.level:
                     raise
         return found
 
-    return analysis.integrate(evaluator, lambda x: scaled(given(x), weight(x)), *base.ends, branch if kinks else None)
+    return quadrature.integrate(evaluator, lambda x: scaled(given(x), weight(x)), *base.ends, branch if kinks else None)
 
 
 class _Trial:

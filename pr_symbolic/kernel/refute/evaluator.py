@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, reduce
@@ -12,7 +13,8 @@ from flint import arb
 from ... import tree as t
 from ...tree import Key, Node, Unsupported
 from ...tree.scope import differentiated
-from . import analysis, chance, grids, scalars, truth
+from . import chance, grids, limits, quadrature, scalars, truth
+from .estimates import infinite
 from .grids import Grid, entries_of, like, plus, scaled
 from .lifted import Dual, split
 from .outcomes import Meter, Quantity, Undefined
@@ -213,8 +215,8 @@ class Evaluator:
         return self.zeros(node) if node.values[chosen] == t.ZERO else self.value(node.values[chosen])
 
     def _fold(self, node: t.Fold) -> Quantity:
-        if analysis.infinite(node.lower) or analysis.infinite(node.upper):
-            return analysis.series(self, node)
+        if infinite(node.lower) or infinite(node.upper):
+            return limits.series(self, node)
         lower, upper = self.integer(node.lower), self.integer(node.upper)
         self.meter.spend(max(upper - lower, 0))
         terms: dict[int, Quantity] = {}
@@ -266,7 +268,7 @@ class Evaluator:
         return self.point.stand_in(node.function, indices, len(arguments)).value(offset, arguments)
 
     def _refuse(self, node: Node) -> Quantity:
-        what = node.template if isinstance(node, t.Opaque) else "a statement"
+        what = re.sub(r"#\d+", "·", node.template) if isinstance(node, t.Opaque) else "a statement"
         raise Unsupported(f"{what} has no value to test")
 
 
@@ -321,8 +323,8 @@ _RULES: dict[type[Node], Callable[[Evaluator, Any], Quantity]] = {
     t.Fold: _once(Evaluator._fold),
     t.Derivative: _once(Evaluator._derivative),
     t.At: _once(Evaluator._at),
-    t.Integral: _once(analysis.integral),
-    t.Limit: _once(analysis.limit),
+    t.Integral: _once(quadrature.integral),
+    t.Limit: _once(limits.limit),
     t.Expectation: _once(chance.expectation),
     **dict.fromkeys((t.Opaque, t.Ones, t.Relation, t.OneOf, t.Member, t.And, t.Or), Evaluator._refuse),
 }

@@ -62,9 +62,9 @@ def describe(trial: Trial, found: Point, outcome: Outcome) -> Counterexample:
     left, right = _sides(relation, point, scope, meter)
     with suppress(NoValue, OverBudget):
         stated = tuple(condition for condition in trial.conditions if condition.stated and condition.role != "built")
-        satisfies(point, instantiate(point, stated, trial.nodes, meter), meter, trusted=True)
+        satisfies(point, instantiate(point, stated, (trial.whole,), meter), meter, trusted=True)
         point.read_sizes(meter)
-    written = symbols(*trial.nodes)
+    written = symbols(trial.whole)
     cells: dict[Cell, Quantity] = {(key, ()): index for key, index in outcome.indices}
     cells = point.cells | cells
     random = {key for key, indices in cells if len(indices) > key[1]}
@@ -77,7 +77,7 @@ def describe(trial: Trial, found: Point, outcome: Outcome) -> Counterexample:
         if key not in random and (key, indices) not in point.stand_ins
     )
     notes = [*_functions(point), *_sets(point), *_outcomes(point), *_laws(point, trial.claim)]
-    if outcome.tested != trial.nodes[0]:
+    if outcome.tested != trial.whole:
         notes.append("the terms that both sides share are left out")
     return Counterexample(values, left, right, tuple(notes))
 

@@ -16,8 +16,8 @@ from .grids import Grid
 from .instances import free_indices
 from .outcomes import WORKING, Meter, NoValue, Quantity
 from .points import Point
+from .pool import Pool
 from .scalars import fraction, is_exact
-from .trial import Pool
 from .variants import Cell, Stream, Variant
 
 _TRIES, _WORK = 40, 2_000_000

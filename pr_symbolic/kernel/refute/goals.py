@@ -8,7 +8,7 @@ from fractions import Fraction
 from ... import tree as t
 from ...tree import Node
 from ...tree.build import is_equation, parts_of
-from .features import parts, switches
+from .features import switches
 from .plan import Condition
 from .truth import alternatives
 
@@ -69,8 +69,3 @@ def _edges(statement: Node) -> Iterator[Goal]:
             inside = t.Add((relation.right, _BESIDE if ">" in relation.operator else t.Neg(_BESIDE)))
             edge = t.Relation("=", relation.left, relation.right if "=" in relation.operator else inside)
             yield from ((edge,), (edge,))
-
-
-def constants_in(*nodes: Node) -> tuple[Fraction, ...]:
-    found = {part.value for part in parts(*nodes) if isinstance(part, t.Number) and 1e-30 < part.value < 1e30}
-    return tuple(sorted(found))

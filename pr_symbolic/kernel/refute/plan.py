@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ... import tree as t
 from ...tree import Key, Node
 from ...tree.build import parts_of, rational
-from .features import parts, symbols
+from .features import outside_expectations, parts, symbols
 
 Kind = Literal["equals", "options", "<", "<=", ">", ">=", "symmetric", "succ", "succeq", "columns", "rows"]
 SYMMETRIC = frozenset({"symmetric", "succ", "succeq"})
@@ -151,7 +151,7 @@ class Plan:
             for recipe in recipes
             if recipe.kind == "equals"
             and len(recipe.every) == key[1]
-            and not self._behind(_outside_means(recipe.operands[0]), self._needs).isdisjoint(laws)
+            and not self._behind(outside_expectations(recipe.operands[0]), self._needs).isdisjoint(laws)
             and (key not in laws or laws[key].distribution == "unknown")
         }
 
@@ -188,14 +188,6 @@ class Plan:
         sizes = sorted(filter(self.is_size, self.domains))
         indices = sorted(key for key, domain in self.domains.items() if domain == "index")
         return {key: rank for group in (sizes, indices) for rank, key in enumerate(group)}
-
-
-def _outside_means(node: Node) -> set[Key]:
-    """The symbols that occur other than under an expectation."""
-    if isinstance(node, t.Expectation):
-        return set()
-    inside = {key for child in node.children for key in _outside_means(child)}
-    return (inside | {node.key} if isinstance(node, t.Symbol) else inside) & node.free.keys()
 
 
 def _is_opaque(node: Node) -> bool:

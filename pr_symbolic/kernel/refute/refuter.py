@@ -14,13 +14,14 @@ from . import variants
 from .evaluator import Evaluator
 from .evidence import describe, shown
 from .examples import Example, examples
-from .goals import constants_in
+from .features import constants_in
 from .outcomes import WORKING, Meter, NoValue
 from .plan import Plan
 from .points import Point
+from .pool import Pool
 from .search import FRUITLESS, POINT_WORK, SEARCH_WORK, Finding, Search
 from .shrink import shrink
-from .trial import Pool, Trial
+from .trial import Trial
 
 
 class Refuter:
@@ -34,13 +35,13 @@ class Refuter:
     def _pool(self) -> Pool:
         return Pool(Plan(self._givens))
 
-    def search(self, claim: Node, thorough: bool = False, where: tuple[Node, ...] = ()) -> Finding:
-        """Tries the claim at points that satisfy `where` and the premises that bear on it. Never raises."""
+    def search(self, claim: Node, thorough: bool = False) -> Finding:
+        """Tries the claim at points that satisfy the premises that bear on it. Never raises."""
         try:
             # A thorough search goes on from the quick one just before it.
             search, self._paused = self._paused, None
-            if not (thorough and search and search.nodes == (claim, *where)):
-                search = Search(Trial(self._pool, claim, where))
+            if not (thorough and search and search.claim == claim):
+                search = Search(Trial(self._pool, claim))
                 search.follow(search.quick())
             if thorough:
                 search.follow(search.thorough())
@@ -52,11 +53,11 @@ class Refuter:
         except RecursionError:
             return Finding(reason="this is nested too deeply to evaluate")
 
-    def counterexample(self, claim: Node, finding: Finding, where: tuple[Node, ...] = ()) -> Counterexample:
+    def counterexample(self, claim: Node, finding: Finding) -> Counterexample:
         """The failure that `search` found, in the smallest sizes and plainest numbers that still show it."""
         if finding.point is None:
             raise ValueError("the finding has no failing point")
-        trial = Trial(self._pool, claim, where)
+        trial = Trial(self._pool, claim)
         if finding.outcome.tested != claim:
             trial.reduce()
         return describe(trial, *shrink(trial, finding.point, finding.outcome))

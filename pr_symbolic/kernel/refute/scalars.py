@@ -209,7 +209,7 @@ def _hurwitz(order: int, x: Quantity) -> Quantity:
 
 
 def apply(name: str, *arguments: Quantity) -> Quantity:
-    """One of `unfold.PRIMITIVES`."""
+    """A function of the core language, by its name."""
     if (smooth := _SMOOTH.get(name)) is None:
         if name not in _PIECEWISE:
             raise Unsupported(f"{name} cannot be evaluated")

@@ -10,8 +10,8 @@ from itertools import product, takewhile
 from ... import tree as t
 from ...tree import OverBudget
 from . import variants
-from .features import parts, symbols
-from .goals import Goal, away_from_zero, constants_in, domain_of, goals, solved_arrays
+from .features import constants_in, parts, symbols
+from .goals import Goal, away_from_zero, domain_of, goals, solved_arrays
 from .grids import entries_of
 from .outcomes import Meter, Quantity
 from .points import Point
@@ -53,7 +53,7 @@ class Search:
     """Each schedule looks at the tally as it goes, and ends when there is no more to learn for the work."""
 
     def __init__(self, trial: Trial) -> None:
-        self.nodes = trial.nodes
+        self.claim = trial.whole
         self._trial, self._meter, self._allowance = trial, Meter(SEARCH_WORK), POINT_WORK
         self._tally = Counter[str]()
         self._failure: tuple[Point, Outcome] | None = None
@@ -153,7 +153,7 @@ class Search:
 
     def _is_closed(self) -> bool:
         """The claim has the same value at every point, and it has been tried at one."""
-        claim, tried = self._trial.claim, self._tally.total() > (self._trial.claim is not self.nodes[0])
+        claim, tried = self._trial.claim, self._tally.total() > (self._trial.claim is not self.claim)
         return tried and not claim.free and all(part.is_scalar for part in parts(claim))
 
     def quick(self) -> Schedule:
@@ -167,8 +167,8 @@ class Search:
             if self._is_closed() or (stop := next(self._ordinary, None)) is None:
                 return
             k, variant = stop
-            steered = k > 3 and k % 2 and tally["undefined"] + tally["skipped"] > tally["held"]
-            yield variant, (*domain_of(trial.claim), *trial.where) if steered else ()
+            steered = k > 3 and k % 2 and tally["undefined"] > tally["held"]
+            yield variant, domain_of(trial.claim) if steered else ()
             if tally["held"] and k > 15:
                 return
 
@@ -179,7 +179,7 @@ class Search:
         yield from self._generic(_ORDINARY_WORK)
         for seed, array in enumerate(self._always_zero() * _RETRIES):
             if array in self._always_zero():
-                yield Variant(270 + seed, "counting", (2,)), (*away_from_zero(array), *trial.where)
+                yield Variant(270 + seed, "counting", (2,)), away_from_zero(array)
         yield from self._unusual()
         for size, value in self._unvaried().items():
             for seed, (own, others) in enumerate(product((value + 1, max(value - 1, 1)), (1, value + 2, 1))):
@@ -188,13 +188,13 @@ class Search:
         start = meter.used
         for k, goal in enumerate(goals(trial.claim, trial.conditions)):
             palette, sizes = (("mixed", (2, 3)), ("medium", (1, 2)), ("small", (2,)))[k % 3]
-            yield Variant(200 + k, palette, sizes, shuffled=True), (*goal, *trial.where)
+            yield Variant(200 + k, palette, sizes, shuffled=True), goal
             if meter.used - start > _THOROUGH_WORK:
                 return
 
     def _unusual(self) -> Schedule:
         trial, meter = self._trial, self._meter
-        statements = [*trial.nodes, *(condition.statement for condition in trial.conditions)]
+        statements = [trial.whole, *(condition.statement for condition in trial.conditions)]
         everything = list(parts(*statements))
         any_size = not any(isinstance(part, t.Fold | t.Expectation) or not part.is_scalar for part in everything)
         # Quadrature could miss a peak that extreme values make narrow.

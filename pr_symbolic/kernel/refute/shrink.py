@@ -64,7 +64,7 @@ class _Shrinker:
     def _failure(self, point: Point, trusted: bool = False) -> Outcome | None:
         trial, meter = self._trial, self._meter
         try:
-            if not satisfies(point, instantiate(point, trial.conditions, trial.nodes, meter), meter, trusted):
+            if not satisfies(point, instantiate(point, trial.conditions, (trial.whole,), meter), meter, trusted):
                 return None
             outcome = trial.at(point, meter)
             point.read_sizes(meter)
@@ -137,7 +137,7 @@ class _Shrinker:
             for plain in (sign(x), 2 * sign(x), *([HALF] if 0 < x < 1 else [])):
                 moved = self.point.changed({**start, cell: plain})
                 with suppress(NoValue):
-                    constraints = instantiate(moved, trial.conditions, trial.nodes, self._meter)
+                    constraints = instantiate(moved, trial.conditions, (trial.whole,), self._meter)
                     if any(map(self.adopt, islice(solutions(moved, constraints, (), self._meter, {*held, cell}), 3))):
                         held.add(cell)
                         break

@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 from ...tree import Node
 from . import truth
 from .evaluator import Evaluator
-from .goals import constants_in
+from .features import constants_in
 from .grids import Grid
 from .instances import Constraint
 from .lifted import NotPolynomial, Polynomial

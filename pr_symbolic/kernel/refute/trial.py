@@ -14,17 +14,16 @@ from ...tree import Key, Node, OverBudget, Unsupported
 from ...tree.build import add, neg, terms_of
 from . import truth
 from .evaluator import Evaluator, Scope
-from .features import parts
+from .features import outside_expectations, parts
 from .goals import Goal
-from .instances import Constraint, free_indices, instantiate
+from .instances import free_indices
 from .outcomes import FINEST, WORKING, Meter, NoValue, Rejected, Tie, Undefined, Unknown
-from .plan import Condition, Plan
+from .plan import Condition
 from .points import Point
-from .solver import satisfies, solutions
+from .pool import Pool
 from .variants import Variant
 
 AGREEMENT = 64  # bits
-_SOLVING = 60_000  # the work that one point may take to solve
 
 
 class Outcome(NamedTuple):
@@ -36,67 +35,19 @@ class Outcome(NamedTuple):
     rigorous: bool = True
 
 
-class Pool:
-    """Finds points that satisfy premises, and keeps them with what they cost, so that a second claim fares the same."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self._drawn: dict[Variant, Point] = {}
-        self._solved: dict[tuple[Variant, tuple[Constraint, ...], Goal], tuple[Point | None, int]] = {}
-
-    def point(
-        self, variant: Variant, conditions: tuple[Condition, ...], nodes: tuple[Node, ...], goal: Goal, meter: Meter
-    ) -> Point | None:
-        if (drawn := self._drawn.get(variant)) is None:
-            drawn = self._drawn[variant] = Point(self.plan, variant)
-        if not goal and all(condition.role in ("built", "opaque") for condition in conditions):
-            return drawn
-        own = Meter(_SOLVING)
-        try:
-            name = variant, instantiate(drawn, conditions, nodes, own), goal
-            if name not in self._solved:
-                work = Meter(_SOLVING)
-                try:
-                    self._solved[name] = self._settle(Point(self.plan, variant), name[1], goal, work), work.used
-                except OverBudget:
-                    self._solved[name] = None, work.used
-        except (NoValue, OverBudget):
-            meter.spend(own.used)
-            return None
-        point, cost = self._solved[name]
-        meter.spend(own.used + cost)
-        if point:
-            point.conditions = conditions
-        return point
-
-    @staticmethod
-    def is_drawable(point: Point, conditions: tuple[Condition, ...], meter: Meter) -> bool:
-        """Bounds that contradict each other show only when their symbol is read."""
-        try:
-            return satisfies(point, (c for c in instantiate(point, conditions, (), meter) if c.role == "built"), meter)
-        except NoValue:
-            return False
-
-    @staticmethod
-    def _settle(point: Point, constraints: tuple[Constraint, ...], goal: Goal, meter: Meter) -> Point | None:
-        if not goal and satisfies(point, (c for c in constraints if c.role != "built"), meter):
-            return point
-        return next(solutions(point, constraints, goal, meter), None)
-
-
 class Trial:
-    def __init__(self, pool: Pool, claim: Node, where: tuple[Node, ...] = ()) -> None:
-        self.pool, self.claim, self.where = pool, claim, where
-        self.nodes = (claim, *where)
-        self.conditions = pool.plan.relevant(*self.nodes)
+    def __init__(self, pool: Pool, claim: Node) -> None:
+        self.pool, self.whole = pool, claim
+        self.claim = claim  # what is tested, which `reduce` may make less than the whole
+        self.conditions = pool.plan.relevant(claim)
 
     def point(self, variant: Variant, goal: Goal, meter: Meter) -> Point | None:
-        return self.pool.point(variant, self.conditions, self.nodes, goal, meter)
+        return self.pool.point(variant, self.conditions, (self.whole,), goal, meter)
 
     def at(self, point: Point, meter: Meter) -> Outcome:
         """The claim at every value of its free indices."""
         try:
-            free = free_indices(point, self.nodes, self.conditions, meter)
+            free = free_indices(point, (self.whole,), self.conditions, meter)
         except NoValue:
             return Outcome("rejected")
         if not free:
@@ -110,10 +61,6 @@ class Trial:
         return Outcome(next((r for r in ("tie", "unknown", "held", "undefined") if r in seen), "skipped"))
 
     def _instance(self, point: Point, indices: tuple[tuple[Key, int], ...], meter: Meter) -> Outcome:
-        if self.where:
-            wanted = [Constraint(statement, indices) for statement in self.where]
-            if not satisfies(point, wanted, meter):
-                return Outcome("skipped")
         try:
             outcome = self._test(self.claim, point, indices, meter)
         except Unsupported as error:
@@ -189,7 +136,7 @@ class Trial:
             return False
         return any(
             key in followers or (key in laws and (laws[key].distribution != "unknown" or condition.role != "built"))
-            for key in _outside_expectations(condition.statement)
+            for key in outside_expectations(condition.statement)
         )
 
 
@@ -197,10 +144,3 @@ def _signed_terms(node: Node) -> list[Node]:
     if isinstance(node, t.Neg):
         return [neg(term) for term in _signed_terms(node.operand)]
     return [leaf for term in terms_of(node) for leaf in _signed_terms(term)] if isinstance(node, t.Add) else [node]
-
-
-def _outside_expectations(node: Node) -> set[Key]:
-    if isinstance(node, t.Expectation):
-        return set()
-    own = {node.key} if isinstance(node, t.Symbol) else set()
-    return own.union(*map(_outside_expectations, node.children))

@@ -103,19 +103,10 @@ _PALETTES: dict[str, Callable[[Stream, Variant], Quantity]] = {
 _FIRST = (Variant(0, "positive", (3, 2, 4)), Variant(1, "mixed", (2, 3, 3, 4)), Variant(1, "opposite", (2, 3, 2)))
 _RETRIES = ("counting", "fraction", "mixed", "positive", "small", "medium", "whole", "negative")
 _RETRY_SIZES = ((3, 2, 2), (2, 4, 3), (4, 2, 3), (2, 2, 3), (3, 3, 2), (1, 2, 3), (5, 2, 4))
-_THOROUGH: tuple[str, ...] = (
-    "mixed",
-    "whole",
-    "negative",
-    "ternary",
-    "wide",
-    "constants",
-    "medium",
-    "small",
-    "sparse",
-    "large",
-)
-_THOROUGH += ("equal", "halves", "constants", "tiny", "counting", "far", "far", "fraction", "constants", "ternary")
+_THOROUGH = (
+    "mixed", "whole", "negative", "ternary", "wide", "constants", "medium", "small", "sparse", "large",
+    "equal", "halves", "constants", "tiny", "counting", "far", "far", "fraction", "constants", "ternary",
+)  # fmt: skip
 _THOROUGH_SIZES = ((1,), (4, 3, 5), (1, 2, 3), (2, 1), (3, 4, 1), (2,), (1, 2, 3), (3,), (1, 2, 2, 5), (1, 2), (2, 3))
 
 
