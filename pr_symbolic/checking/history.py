@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from .. import tree as t
 from ..kernel import Judgement, Kernel, Verdict, combined
+from ..kernel.randomness import entangled
 from ..notation import Reader
 from .chain import Chain
 from .premises import has_equations, ranges_only
@@ -36,7 +37,8 @@ class History:
     def from_right_lines(self, kernel: Kernel, statement: t.Node) -> Judgement | None:
         """A small step from proved lines may be provable where the leap from the givens is not."""
         proved = [earlier for earlier in self.right[-RECENT:] if earlier.judgement.verdict is Verdict.PROVED]
-        if not proved or not has_equations(kernel.givens):
+        # Without its premise, a symbol that is tied to a random one would pass for a constant.
+        if not proved or not has_equations(kernel.givens) or entangled(kernel.givens):
             return None
         near = Kernel(ranges_only(kernel.givens).plus(*(earlier.premise for earlier in proved)))
         step = near.judge(statement, explain=False)

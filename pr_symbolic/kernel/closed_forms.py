@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import tree as t
+from ..tree.build import terms_of
+from .conditions import INFINITY, Condition
+from .prove import Prover
 
 LARGEST = 200  # nodes in the body
 MOST_CALLS = 800_000  # SymPy has no budget of its own, so its function calls are counted
-
-Positive = Callable[[t.Node], bool]
 
 
 class _Exhausted(BaseException):
@@ -17,19 +18,48 @@ class _Exhausted(BaseException):
 
 
 def is_analytic(node: t.Node) -> bool:
-    return isinstance(node, t.Integral | t.Limit) or (isinstance(node, t.Fold) and node.upper == t.Constant("infinity"))
+    return isinstance(node, t.Integral | t.Limit) or (isinstance(node, t.Fold) and node.upper == INFINITY)
 
 
-def closed_form(node: t.Node, positive: Positive) -> t.Node:
+def proves_closed_form(claim: t.Node, prover: Prover) -> bool:
+    """Whether the claim is proved once its integrals, limits and series are replaced by their values."""
+    if not any(map(is_analytic, claim.walk())) or (exact := closed_form(claim, prover)) == claim:
+        return False
+    own = prover.conditions(claim)
+    plain = (t.Premise(each.statement) for each in own if each.usable and not each.ranges)
+    defined = Prover(prover.givens.plus(*plain))
+    # The closed form may be defined in fewer places than the claim.
+    if not all(each in own or defined.implied(each) for each in prover.conditions(exact)):
+        return False
+    limits = (part for part in claim.walk() if isinstance(part, t.Limit))
+    return all(_is_regular(limit, defined) for limit in limits) and prover.proves(exact)
+
+
+def _is_regular(limit: t.Limit, prover: Prover) -> bool:
+    """SymPy takes a limit at general values of the other symbols, so a divisor must keep its order at all of them."""
+
+    def keeps_order(condition: Condition) -> bool:
+        if INFINITY not in limit.point.walk():
+            return prover.implied(Condition(t.substitute(condition.statement, {limit.variable: limit.point})))
+        # Terms of one sign cannot cancel.
+        terms = [term for term in terms_of(condition.statement.children[0]) if limit.variable.key in term.free]
+        weights = [t.substitute(term, {limit.variable: t.ONE}) for term in terms]
+        return any(all(prover.implied(Condition(t.Relation(way, w, t.ZERO))) for w in weights) for way in ("<", ">"))
+
+    divisors = (each for each in prover.conditions(limit.body) if not (each.narrows or each.guards))
+    return all(keeps_order(each) for each in divisors if each.mentions(limit.variable) and len(each.statement.free) > 1)
+
+
+def closed_form(node: t.Node, prover: Prover) -> t.Node:
     """`node` with each integral, limit and series that SymPy can do replaced by its value."""
-    node = node.map(lambda child: closed_form(child, positive))
+    node = node.map(lambda child: closed_form(child, prover))
     if not is_analytic(node) or not node.is_scalar or sum(1 for _ in node.walk()) > LARGEST:
         return node
     numbers = [part.value for part in node.walk() if isinstance(part, t.Number)]
     if any(number > 10**6 for number in numbers) or any(map(_is_tower, node.walk())):
         return node
     try:
-        return _by_sympy(node, positive)
+        return _by_sympy(node, prover)
     except (_Exhausted, t.Unsupported, ArithmeticError, NotImplementedError, ValueError, TypeError):
         return node
 
@@ -38,14 +68,14 @@ def _is_tower(node: t.Node) -> bool:
     return isinstance(node, t.Pow) and any(isinstance(part, t.Pow) and not part.free for part in node.exponent.walk())
 
 
-def _by_sympy(node: t.Node, positive: Positive) -> t.Node:
+def _by_sympy(node: t.Node, prover: Prover) -> t.Node:
     import sympy
 
     from ..tree.sympy_bridge import ScalarBridge
 
     assert isinstance(node, t.Integral | t.Limit | t.Fold)
     variable = node.index if isinstance(node, t.Fold) else node.variable
-    bridge = ScalarBridge(lambda part: part != variable and positive(part))
+    bridge = ScalarBridge(lambda part: part != variable and prover.implied(Condition(t.Relation(">", part, t.ZERO))))
     x, body = bridge.to_sympy(variable), bridge.to_sympy(node.body)
     if not variable.is_scalar or any(part != variable and variable.key in part.free for part in bridge.atoms):
         return node
@@ -61,8 +91,10 @@ def _by_sympy(node: t.Node, positive: Positive) -> t.Node:
             value = _counted(lambda: sympy.summation(body.subs(x, k + first), (k, 0, sympy.oo)))
         case _:
             return node
-    # SymPy puts the general case, where a series or an integral converges, first.
-    return bridge.from_sympy(value.replace(sympy.Piecewise, lambda general, *_: general[0]))
+    # SymPy puts the general case, where a series or an integral converges, first. Kinks give cases of another kind.
+    if not body.has(sympy.Abs, sympy.Max, sympy.Min, sympy.sign):
+        value = value.replace(sympy.Piecewise, lambda general, *_: general[0])
+    return bridge.from_sympy(value)
 
 
 def _integral(body: Any, x: Any, lower: Any, upper: Any) -> Any:

@@ -1,27 +1,35 @@
 """What must hold for a formula in the core language to be defined."""
 
 from collections.abc import Collection, Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from .. import tree as t
-from ..tree.build import add, call, power, rational, sub
+from ..tree.build import add, call, parts_of, power, rational, sub
 from ..tree.scope import differentiated
+
+INFINITY = t.Constant("infinity")
 
 
 class Condition(NamedTuple):
     """`ranges` are the indices that the statement holds for, each from 1 to a limit, or over a range less plain.
 
+    It is needed only where its `guards` hold, which say what such a range is, or that an exponent is negative.
     One that `narrows` asks for more than that the formula be defined: a base is positive under a real exponent.
     """
 
     statement: t.Node
     ranges: tuple[tuple[t.Symbol, t.Node | None], ...] = ()
     narrows: bool = False
+    guards: tuple[t.Node, ...] = ()
 
     @property
     def usable(self) -> bool:
-        """Whether its ranges are known exactly, so that a proof may rely on it."""
-        return all(upper is not None for _, upper in self.ranges)
+        """Whether it is needed all over its ranges, so that a proof may rely on it."""
+        return not self.guards and all(upper is not None for _, upper in self.ranges)
+
+    def mentions(self, symbol: t.Symbol) -> bool:
+        return any(symbol.key in each.free for each in (self.statement, *self.guards))
 
 
 def conditions(node: t.Node, integers: Collection[t.Key]) -> list[Condition]:
@@ -32,7 +40,7 @@ def conditions(node: t.Node, integers: Collection[t.Key]) -> list[Condition]:
 
 def forward_ranges(node: t.Node) -> list[t.Node]:
     """To write a range such as m to n is to assume that it does not run backwards, though it may be empty."""
-    folds = [part for part in node.walk() if isinstance(part, t.Fold) and part.upper != t.Constant("infinity")]
+    folds = [part for part in node.walk() if isinstance(part, t.Fold) and part.upper != INFINITY]
     doubtful = [fold for fold in folds if fold.lower not in (t.ZERO, t.ONE) or not isinstance(fold.upper, t.Symbol)]
     bound = {fold.index.key for fold in folds}
     needed = (t.Relation("<=", fold.lower, add(fold.upper, t.ONE)) for fold in doubtful)
@@ -40,14 +48,14 @@ def forward_ranges(node: t.Node) -> list[t.Node]:
 
 
 def may_diverge(node: t.Node) -> bool:
-    """A series or an integral to infinity, whose convergence may depend on its symbols."""
+    """A series, or an integral to infinity."""
     ends = (node.lower, node.upper) if isinstance(node, t.Fold | t.Integral) else ()
-    return bool(node.free) and any(end and t.Constant("infinity") in end.walk() for end in ends)
+    return any(end and INFINITY in end.walk() for end in ends)
 
 
-def _evident(statement: t.Node, positive: t.Symbol | None = None) -> bool:
+def _evident(statement: t.Node) -> bool:
     match statement:
-        case t.Relation("!=" | ">" | ">=", left, t.ZERO) if isinstance(left, t.Constant) or left == positive:
+        case t.Relation("!=" | ">" | ">=", t.Constant(), t.ZERO):
             return True
         case t.Relation("!=" | ">" | ">=", t.Number(value), t.ZERO):
             return value > 0
@@ -61,10 +69,9 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
     match node:
         case t.Fold(_, index, lower, upper, body, where):
             plain = lower == t.ONE and where is None and isinstance(upper, t.Symbol) and not upper.indices
-            inner = _walk(body, integers | {index.key}, moving, set())
-            start = rational(lower) or 0
-            needed = (each for each in inner if not _evident(each.statement, index if start > 0 else None))
-            yield from (_ranged(condition, index, upper if plain else None) for condition in needed)
+            guards = () if plain else _range(node)
+            for each in _walk(body, integers | {index.key}, moving, set()):
+                yield _ranged(each, index, upper if plain else None, guards)
             if where is not None:
                 yield from (_ranged(condition, index, None) for condition in _walk(where, integers, moving, set()))
         case t.Table(row, column, (rows, columns), body):
@@ -73,13 +80,12 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
         case t.Integral(body, variable) | t.Limit(body, variable):
             for end in node.children[2:]:
                 yield from _walk(end, integers, moving, seen)
-            yield from (
-                each for each in _walk(body, integers, moving, set()) if variable.key not in each.statement.free
-            )
+            yield from (each for each in _walk(body, integers, moving, set()) if not each.mentions(variable))
         case t.At(body, variable, value):
             yield from _walk(value, integers, moving, seen) if not variable.indices else ()
             for each in _walk(body, integers, moving, set()):
-                yield each._replace(statement=t.substitute_family(each.statement, variable, value))
+                statement, *rest = (t.substitute_family(s, variable, value) for s in (each.statement, *each.guards))
+                yield each._replace(statement=statement, guards=tuple(rest))
         case t.Derivative(body, variable):
             yield from _walk(body, integers, moving | {differentiated(variable).key}, set())
         case t.Cases(_, choices):
@@ -92,13 +98,17 @@ def _walk(node: t.Node, integers: frozenset[t.Key], moving: frozenset[t.Key], se
             yield from _own(node, integers, not moving.isdisjoint(node.free))
 
 
-def _ranged(condition: Condition, index: t.Symbol, upper: t.Node | None) -> Condition:
-    uppers = [limit for _, limit in condition.ranges if limit is not None]
-    if any(index.key in limit.free for limit in uppers):
-        return condition._replace(ranges=((index, None), *condition.ranges))
-    if index.key in condition.statement.free:
-        return condition._replace(ranges=((index, upper), *condition.ranges))
-    return condition
+def _range(fold: t.Fold) -> tuple[t.Node, ...]:
+    ends = (t.Relation("<=", fold.lower, fold.index), t.Relation("<=", fold.index, fold.upper))
+    return *ends, *(parts_of(fold.where) if fold.where else ())
+
+
+def _ranged(condition: Condition, index: t.Symbol, upper: t.Node | None, guards: tuple[t.Node, ...] = ()) -> Condition:
+    if any(limit is not None and index.key in limit.free for _, limit in condition.ranges):
+        upper = None
+    elif not condition.mentions(index):
+        return condition
+    return condition._replace(ranges=((index, upper), *condition.ranges), guards=(*guards, *condition.guards))
 
 
 def _own(node: t.Node, integers: frozenset[t.Key], moving: bool) -> Iterator[Condition]:
@@ -107,7 +117,10 @@ def _own(node: t.Node, integers: frozenset[t.Key], moving: bool) -> Iterator[Con
         case t.Div(_, denominator):
             yield from _nonzero(denominator)
         case t.Pow(base, exponent) if (number := rational(exponent)) is None:
-            if base.is_scalar and not _whole(exponent, integers):
+            if _whole(exponent, integers):
+                negative = t.Relation("<", exponent, t.ZERO)
+                yield from (each._replace(guards=(negative,)) for each in _invertible(base))
+            elif base.is_scalar:
                 yield Condition(t.Relation(">", base, t.ZERO), narrows=True)
         case t.Pow(base, exponent) if (number := rational(exponent)) is not None:
             strict = number < 0 or (moving and 0 < number < 1)
@@ -115,17 +128,30 @@ def _own(node: t.Node, integers: frozenset[t.Key], moving: bool) -> Iterator[Con
                 scalar, matrix = (">", "succ") if strict else (">=", "succeq")
                 yield Condition(t.Relation(scalar if base.is_scalar else matrix, base, t.ZERO))  # type: ignore[arg-type]
             elif strict:
-                yield from _nonzero(base if base.is_scalar else call("det", base))
+                yield from _invertible(base)
         case t.Call("log", (x,)):
             yield Condition(t.Relation(">", x, t.ZERO))
         case t.Relation("<" | "<=" | ">" | ">=", left, right) if moving:
             yield Condition(t.Relation("!=", left, right))
         case t.Call("abs" | "sign", (x,)) if moving:
             yield from _nonzero(x)
-        case t.Call("max" | "min", (x, y)) if moving:
-            yield Condition(t.Relation("!=", x, y))
+        case t.Call("max" | "min", arguments) if moving:
+            yield from (Condition(t.Relation("!=", x, y)) for x, y in combinations(arguments, 2))
+        case t.Call("floor" | "ceil", (x,)) if moving:
+            yield Condition(t.Relation("!=", node, x))
+        case t.Call("factorial", (x,)) if x.free:
+            yield Condition(t.Relation(">=", x, t.ZERO))
+        case t.Call("gamma" | "digamma", (x,)) if x.free:
+            yield Condition(t.Relation(">", x, t.ZERO), narrows=True)
+        case t.Call("binom", (top, bottom)) if bottom.free:
+            # Only here is it a ratio of factorials.
+            yield from (Condition(t.Relation(">=", x, t.ZERO), narrows=True) for x in (bottom, sub(top, bottom)))
         case t.Call("asin" | "acos", (x,)):
             yield Condition(t.Relation(">=", sub(t.ONE, power(x, 2)), t.ZERO))
+
+
+def _invertible(node: t.Node) -> Iterator[Condition]:
+    return _nonzero(node if node.is_scalar else call("det", node))
 
 
 def _nonzero(node: t.Node) -> Iterator[Condition]:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from .. import tree as t
 from ..tree.build import parts_of
 from ..tree.unfold import Unfolder
-from .closed_forms import closed_form, is_analytic
+from .closed_forms import closed_form, is_analytic, proves_closed_form
 from .conditions import Condition, forward_ranges, may_diverge
-from .conventions import other_readings
+from .conventions import other_readings, positive_deviations
 from .loose import is_loose, judge_loosely
 from .prove import Prover
 from .refute import Finding, Refuter
@@ -77,12 +78,14 @@ class Kernel:
         Without `explain`, `wrong` comes without its counterexample, which is quicker.
         """
         judgement = self._guarded(claim, explain)
-        if judgement.verdict is Verdict.WRONG and any(isinstance(part, t.Derivative) for part in claim.walk()):
-            try:
-                readings = list(other_readings(claim, self.prover.vocabulary.symmetric))
-            except (t.ShapeError, t.Unsupported):
-                return judgement
-            for reading, note in readings:
+        if judgement.verdict is not Verdict.WRONG:
+            return judgement
+        with suppress(t.ShapeError, t.Unsupported, RecursionError):
+            if positive := positive_deviations(claim, self.givens):
+                narrower = self.assuming(*map(t.Premise, positive))._guarded(claim, explain=False)
+                if narrower.verdict is not Verdict.WRONG:
+                    return combined([narrower, Judgement(Verdict.PROVED, positive)])
+            for reading, note in other_readings(claim, self):
                 if self._guarded(reading, explain=False).verdict.passed:
                     return Judgement(Verdict.UNDECIDED, reason=note)
         return judgement
@@ -105,7 +108,7 @@ class Kernel:
     def _in_ranges(self, claim: t.Node, explain: bool) -> Judgement:
         ranges = tuple(each for each in forward_ranges(claim) if not self.prover.implied(Condition(each)))
         judgement = (self.assuming(*map(t.Premise, ranges)) if ranges else self)._judge(claim, explain)
-        if judgement.verdict.passed and any(map(may_diverge, claim.walk())):
+        if judgement.verdict.passed and any(part.free and may_diverge(part) for part in claim.walk()):
             judgement = replace(judgement, reason="wherever it converges")
         return combined([judgement, Judgement(Verdict.PROVED, ranges)])
 
@@ -115,33 +118,29 @@ class Kernel:
             return self._refuted(claim, found, explain)
         if found.no_points:
             return self._without_points(claim, explain)
-        proved = self.prover.proves(claim) or (found.held > 0 and self._proves_closed_form(claim))
-        needed = [condition for condition in self.prover.conditions(claim) if not self.prover.implied(condition)]
+        prover, needed = self.prover, self._needed(claim)
+        # Anything can be proved under conditions that leave no room.
+        cramped = [condition for condition in needed if prover.leaves_no_room(claim, condition)]
+        proved = not cramped and (prover.proves(claim) or (found.held > 0 and proves_closed_form(claim, prover)))
         # A proof vouches only for where the claim is defined, so some such place must have been seen.
-        if proved and (found.held or not found.undefined) and not any(condition.narrows for condition in needed):
+        doubtful = found.undefined or any(may_diverge(part) and not part.free for part in claim.walk())
+        if proved and (found.held or not doubtful) and not any(condition.narrows for condition in needed):
             return self._passed(Verdict.PROVED, needed)
         found = self.refuter.search(claim, thorough=True)
         if found.point is not None:
             return self._refuted(claim, found, explain)
         if proved and found.held:
             return self._passed(Verdict.PROVED, needed)
+        if found.held and not all(condition.narrows for condition in cramped):
+            return Judgement(Verdict.UNDECIDED, reason=_CRAMPED)
         if found.held >= ENOUGH_POINTS or (found.held and not found.unknown):
             return self._passed(Verdict.TESTED, [condition for condition in needed if not condition.narrows])
         if found.undefined and not (found.unknown or found.held):
             return Judgement(Verdict.UNDECIDED, reason="it is not defined at any point that was tried")
         return Judgement(Verdict.UNDECIDED, reason=found.reason or "it could be neither proved nor evaluated")
 
-    def _closed_form(self, claim: t.Node) -> t.Node:
-        return closed_form(claim, lambda part: self.prover.implied(Condition(t.Relation(">", part, t.ZERO))))
-
-    def _proves_closed_form(self, claim: t.Node) -> bool:
-        if not any(map(is_analytic, claim.walk())) or (exact := self._closed_form(claim)) == claim:
-            return False
-        # The closed form may be defined in fewer places than the claim.
-        own = self.prover.conditions(claim)
-        defined = Prover(self._core.plus(*(t.Premise(each.statement) for each in own if not each.ranges)))
-        extra = [condition for condition in self.prover.conditions(exact) if condition not in own]
-        return all(map(defined.implied, extra)) and self.prover.proves(exact)
+    def _needed(self, claim: t.Node) -> list[Condition]:
+        return [condition for condition in self.prover.conditions(claim) if not self.prover.implied(condition)]
 
     def _refuted(self, claim: t.Node, found: Finding, explain: bool) -> Judgement:
         """The value of a limit or an improper integral is an estimate, so a closed form must fail at the same point."""
@@ -149,7 +148,7 @@ class Kernel:
         if self.objection() == _CONTRADICTION:
             return Judgement(Verdict.UNDECIDED, reason=_CONTRADICTION)
         if not found.rigorous:
-            exact = self._closed_form(claim)
+            exact = closed_form(claim, self.prover)
             if any(map(is_analytic, exact.walk())) or self.refuter.holds_at(exact, found.point) is not False:
                 return Judgement(Verdict.UNDECIDED, reason="the numbers disagree, but no closed form confirms it")
         return Judgement(Verdict.WRONG, counterexample=self.refuter.counterexample(claim, found) if explain else None)
@@ -162,9 +161,7 @@ class Kernel:
         if alone.verdict.passed:
             return alone
         if self._unsatisfied != _CONTRADICTION and alone.verdict is Verdict.WRONG and self.prover.proves(claim):
-            return self._passed(
-                Verdict.PROVED, [c for c in self.prover.conditions(claim) if not self.prover.implied(c)]
-            )
+            return self._passed(Verdict.PROVED, self._needed(claim))
         return Judgement(Verdict.UNDECIDED, reason=self._unsatisfied)
 
     def _passed(self, verdict: Verdict, needed: list[Condition]) -> Judgement:
@@ -173,6 +170,7 @@ class Kernel:
 
 
 _CONTRADICTION = "the givens contradict each other"
+_CRAMPED = "it is defined in fewer cases than it seems: only where a root in it is zero"
 _SEVERITY = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.UNDECIDED, Verdict.TESTED, Verdict.PROVED, Verdict.ASSUMED)
 
 

@@ -103,7 +103,14 @@ def _rounded(kernel: Kernel, claim: t.Relation) -> Judgement:
     return kernel.judge(t.Relation("=", exact, rounded))
 
 
+def _vanishes(kernel: Kernel, side: t.Node) -> bool:
+    """Only zero is proportional to zero."""
+    return kernel.judge(t.Relation("=", side, t.ZERO), explain=False).verdict.passed
+
+
 def _parallel(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement:
+    if _vanishes(kernel, left) or _vanishes(kernel, right):
+        return kernel.judge(t.Relation("=", left, right))
     if left.shape.columns != t.ONE:
         inner = [call("dot", *pair) for pair in ((left, right), (left, left), (right, right))]
         return kernel.judge(t.Relation("=", t.Pow(inner[0], t.TWO), t.Mul((inner[1], inner[2]))))
@@ -113,7 +120,7 @@ def _parallel(kernel: Kernel, left: t.Node, right: t.Node) -> Judgement:
 def _free_of_variable(kernel: Kernel, left: t.Node, right: t.Node, ratio: bool) -> Judgement:
     """Where the form leaves several variables equally likely, the line need hold for only one."""
     sides = kernel.unfold(left), kernel.unfold(right)
-    if ratio and kernel.judge(t.Relation("=", left, t.ZERO), explain=False).verdict.passed:
+    if ratio and _vanishes(kernel, left):
         return kernel.judge(t.Relation("=", left, right))
     judgements = []
     for variable in _variables(kernel, left, right, ratio):

@@ -42,6 +42,14 @@ def free_symbols(node: n.Node) -> dict[n.Key, n.Symbol]:
     return found
 
 
+def outside_expectations(node: n.Node) -> set[n.Key]:
+    """The free symbols that occur other than under an expectation."""
+    if isinstance(node, n.Expectation):
+        return set()
+    inside = {key for child in node.children for key in outside_expectations(child)}
+    return (inside | {node.key} if isinstance(node, n.Symbol) else inside) & node.free.keys()
+
+
 def fresh(symbol: n.Symbol, taken: Collection[n.Key]) -> n.Symbol:
     """A symbol like this one that is not taken: another index letter for an index, and otherwise a primed name."""
     letters = "ijklmnrs" if symbol.name in tuple("ijklmnrs") else ""

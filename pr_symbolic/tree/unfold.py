@@ -9,8 +9,9 @@ What comes out is the core language that both halves of the kernel read:
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from . import nodes as n
 from .build import add, call, inverse, mul, neg, power, rational, sqrt, sub, transpose
@@ -19,6 +20,16 @@ from .functions import SIGNATURES
 from .givens import Declaration, Definition, Given, Givens, Law, Premise
 from .scope import all_keys, binders, differentiated, fresh, pattern_of, rebind, substitute, substitute_family
 from .shapes import block_rows, length, partition, total_size
+
+_DEPENDENT = tuple("fghuvyz")  # the letters that usually name a function of the variable
+
+
+class _Stated(NamedTuple):
+    """A premise `symbol = value`. A `general` one is about every member of the symbol's family."""
+
+    symbol: n.Symbol
+    value: n.Node
+    general: bool
 
 
 class Unfolder:
@@ -146,10 +157,14 @@ class Unfolder:
             inner = self._holding(moved)(node)
             return n.At(inner, general, self(general))
         body = self(node.body)
+        if node.style in ("d", "d-operator"):
+            body = self.spelled_out(body, moved, _DEPENDENT)
         if moved.key not in body.free and isinstance(body, n.Symbol) and _may_depend(body, node.style):
             # dy/dx says that y depends on x, which a premise y = ... may spell out.
             stated = self._stated_value(body)
-            if stated is None or moved.key not in stated.free:
+            if moved.key not in stated.free:
+                stated = self.spelled_out(body, moved)
+            if moved.key not in stated.free:
                 return n.Opaque(r"\frac{\partial #0}{\partial #1}", (body, self(variable)), node.shape)
             body = stated
         match variable := self(variable):
@@ -167,17 +182,34 @@ class Unfolder:
             raise Unsupported("a derivative by an expression in several symbols has no single meaning")
         return n.Div(n.Derivative(body, moved), n.Derivative(variable, moved))
 
-    def _stated_value(self, symbol: n.Symbol) -> n.Node | None:
+    def _stated_value(self, symbol: n.Symbol) -> n.Node:
+        return next((each.value for each in self._stated() if each.symbol == symbol), symbol)
+
+    def _stated(self) -> Iterator[_Stated]:
         for premise in self._givens.premises:
             match premise.statement:
-                case n.Relation("=", left, right) if left == symbol and symbol.key not in right.free:
-                    return self(right)
-        return None
+                case n.Relation("=", n.Symbol() as left, right) if left.key not in right.free:
+                    yield _Stated(left, self(right), all(index in premise.every for index in left.indices))
+
+    def spelled_out(self, body: n.Node, variable: n.Symbol, names: Collection[str] = ()) -> n.Node:
+        """An unfolded body, with each symbol that premises make a function of `variable` written as that function.
+
+        With `names`, only symbols of those names are taken for functions.
+        """
+        stated = [each for each in self._stated() if not names or each.symbol.name in names]
+        moving, order = {variable.key}, list[_Stated]()
+        while ready := [each for each in stated if each.symbol.key not in moving and moving & each.value.free.keys()]:
+            moving |= {each.symbol.key for each in ready}
+            order += ready
+        # A value may use a symbol that was found after its own, so there are two rounds.
+        for symbol, value, general in 2 * order[::-1]:
+            body = substitute_family(body, symbol, value) if general else substitute(body, {symbol: value})
+        return body
 
 
 def _may_depend(symbol: n.Symbol, style: str) -> bool:
     """After d/dx, a lone `c` is a constant and a lone `y` is not. In dc/dx any symbol is a function."""
-    return style != "partial-operator" and (style != "d-operator" or symbol.name in tuple("fghuvyz"))
+    return style != "partial-operator" and (style != "d-operator" or symbol.name in _DEPENDENT)
 
 
 def _indices(taken: set[n.Key]) -> tuple[n.Symbol, n.Symbol]:

@@ -214,6 +214,8 @@ CONSEQUENCES = [
     ([r"t_n \in \{-1, 1\}"], r"\sum_{n=1}^N (t_n - a_n)^2 = \sum_{n=1}^N (1 - t_na_n)^2", r"\sum_{n=1}^N t_n^3 = N"),
 ]
 
+HOLED = r"\begin{cases} \frac{x^2 - 49}{x - 7} & x \ne 7 \\ 0 & \text{otherwise} \end{cases}"
+
 # False, though they hold at the smallest sizes, or for all but a few values.
 NEAR_MISSES = [
     ([SQUARES], r"\operatorname{tr}(A)^3 + 2\operatorname{tr}(A^3) = 3\operatorname{tr}(A)\operatorname{tr}(A^2)"),
@@ -226,4 +228,15 @@ NEAR_MISSES = [
     ([], r"e^x = e^x + 10^{-80}"),
     (["x^2 = x"], "x = 1"),
     (["x \\le 1000"], "x < 1000"),
+    (["n, k \\in \\mathbb{N}"], r"\binom{n + 10}{k} \ne 0"),
+    ([], f"{HOLED} = x + 7"),
+    ([f"y = {HOLED}"], "y = x + 7"),
+    (["x \\ge 0"], r"\begin{cases} 1/x & x \ne 0 \\ 0 & \text{otherwise} \end{cases} > 0"),
+    (["a > 0"], r"\int_0^a |x - 10| \, dx = 10a - \frac{a^2}{2}"),
+    ([], r"\sum_{i=1}^N \frac1i < 5"),
+    ([], r"\sum_{i=1}^N \max(i, 10) = 10N"),
+    ([VECTORS], r"\|x\|_1 \le 3\|x\|"),
+    (["n \\in \\mathbb{N}"], r"n! < 100^n"),
+    (["n \\in \\mathbb{N}"], r"n^2 + n \ne 1640"),
+    ([r"x \sim \mathcal{N}(0, 1)", "y = 2x"], "E[xy] = 0"),
 ]

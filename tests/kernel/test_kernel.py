@@ -7,6 +7,9 @@ from pr_symbolic.notation import Reader
 from pr_symbolic.notation.latex import to_latex
 from tests.kernel.claims import CONSEQUENCES, COVARIANCE, DESIGN, IDENTITIES, NEAR_MISSES, SQUARES, VECTORS
 
+NATURAL = r"n \in \mathbb{N}"
+STANDARD = r"x \sim \mathcal{N}(0, 1)"
+
 
 def read(givens, claim):
     reader = Reader()
@@ -53,6 +56,18 @@ def test_near_misses_are_refuted(givens, claim):
         ([*DESIGN, "G := X^T X"], r"G G^{-1} w = w", [r"\det(G) \ne 0"]),
         ([*DESIGN, r"\lambda > 0", r"G := X^T X + \lambda I"], r"G G^{-1} w = w", []),
         ([], r"\ln \prod_{i=1}^N p_i = \sum_{i=1}^N \ln p_i", [r"\prod_{i=1}^N p_i > 0", "p_i > 0"]),
+        ([r"n \in \mathbb{Z}"], r"x^n x^{-n} = 1", [r"x \ne 0"]),
+        ([NATURAL], r"x^{n - 1} x = x^n", []),
+        ([NATURAL], r"\sum_{k=0}^n x^k y^{n - k} k! = \sum_{k=0}^n k! y^{n - k} x^k", []),
+        ([], r"\sum_{k=2}^N \frac{k - 1}{k - 1} = N - 1", []),
+        ([], r"\sum_{k=1}^N \frac{k - 2}{k - 2} = N", [r"k - 2 \ne 0"]),
+        ([NATURAL], r"n! = n (n - 1)!", []),
+        ([NATURAL], r"n! = n (n - 1) (n - 2)!", [r"n - 2 \ge 0"]),
+        ([NATURAL], r"\binom{n}{k} k! (n - k)! = n!", [r"k \ge 0", r"n - k \ge 0"]),
+        ([], r"\Gamma(x + 1) = x \Gamma(x)", ["x + 1 > 0", "x > 0"]),
+        ([], r"\frac{d}{dx} \max(x, x - 1, 0) = 1\{x > 0\}", [r"x \ne 0", r"x - 1 \ne 0"]),
+        ([], r"\mathcal{N}(\mu \mid \mu, \sigma^2) = \frac{1}{\sqrt{2\pi}\sigma}", [r"\sigma > 0"]),
+        ([r"x \sim \mathcal{N}(\mu, \sigma^2)"], r"\sqrt{\operatorname{Var}(x)} = \sigma", [r"\sigma > 0"]),
     ],
 )
 def test_a_proof_lists_the_conditions_that_the_givens_leave_open(givens, claim, conditions):
@@ -71,18 +86,72 @@ def test_a_proof_lists_the_conditions_that_the_givens_leave_open(givens, claim, 
         ([], r"\frac{1}{x - x} = \frac{1}{x - x}", "not defined"),
         ([], r"\sin x \approx x", "rounds a number"),
         ([], r"\frac{dy}{dx} = 2x", ""),
-        (
-            COVARIANCE,
-            r"\nabla_S \ln|S| = 2S^{-1} - \operatorname{diag}(\operatorname{diag}(S^{-1}))",
-            "2G − diag(G)",
-        ),
-        ([VECTORS, SQUARES], r"\frac{\partial Ax}{\partial x} = A^T", "Jacobian"),
+        ([], r"\sqrt{a - b} = \sqrt{b - a}", "only where a root in it is zero"),
+        ([], r"\int_0^\infty x \, dx - \int_0^\infty x \, dx = 0", ""),
+        ([], r"\lim_{x \to \infty} \frac{ax + 1}{ax + 2} = 1", "numbers disagree"),
     ],
 )
 def test_says_why_it_cannot_decide(givens, claim, reason):
     judgement = judge(givens, claim)
     assert judgement.verdict is Verdict.UNDECIDED
     assert reason in judgement.reason
+
+
+@pytest.mark.parametrize(
+    ("givens", "left", "right", "wrong", "note"),
+    [
+        ([VECTORS, SQUARES], r"\frac{\partial Ax}{\partial x}", "A^T", "2A^T", "Jacobian"),
+        ([VECTORS], r"\frac{\partial w^T x}{\partial x}", "w^T", "x^T", "is a row"),
+        (COVARIANCE, r"\nabla_S \ln|S|", r"2S^{-1} - \operatorname{diag}(S^{-1})", "2S^{-1}", "2G − diag(G)"),
+        ([*COVARIANCE, SQUARES], r"\nabla_S \operatorname{tr}(AS)", r"\frac12 (A + A^T)", "A + A^T", "(G + Gᵀ)/2"),
+        (["z = wx + b"], r"\frac{\partial}{\partial w} z^2", "2zx", "zx", ":="),
+        (["a = wx", "z = a + b"], r"\frac{\partial}{\partial w} z^2", "2zx", "2zw", ":="),
+        ([], r"\operatorname{arccot} x", r"\frac\pi2 - \arctan x", r"\pi - \arctan x", "0 to π"),
+        ([r"\cos x = 0"], "x", r"\frac\pi2 + k\pi", r"\frac\pi2 + 2k\pi", "some integer"),
+        ([r"\sin x = \frac12"], "x", r"(-1)^n \frac\pi6 + n\pi", r"\frac\pi6 + n\pi", "some integer"),
+        (["x^2 - 5x + 6 = 0"], "x_2", "3", "4", "numbers the solutions"),
+    ],
+)
+def test_what_is_right_under_another_convention_is_not_wrong(givens, left, right, wrong, note):
+    judgement = judge(givens, f"{left} = {right}")
+    assert judgement.verdict is Verdict.UNDECIDED
+    assert note in judgement.reason
+    assert judge(givens, f"{left} = {wrong}").verdict is Verdict.WRONG
+
+
+@pytest.mark.parametrize(
+    ("givens", "true", "false"),
+    [
+        (["y = x^2"], r"\frac{d}{dx}(xy) = 3x^2", r"\frac{d}{dx}(xy) = y"),
+        (["y = u^2", "u = 3x"], r"\frac{dy}{dx} = 18x", r"\frac{dy}{dx} = 6x"),
+        ([VECTORS], r"x \propto 2x", r"x \propto 0x"),
+        ([STANDARD, r"c = \left. x^2 \right|_{x = 2}"], "E[cx^2] = 4", "E[cx^2] = 2"),
+    ],
+)
+def test_a_premise_or_a_proportion_is_read_as_it_is_meant(givens, true, false):
+    assert judge(givens, true).verdict is Verdict.PROVED
+    assert judge(givens, false).verdict is Verdict.WRONG
+
+
+@pytest.mark.parametrize("tie", ["y = 2x", "y - 2x = 0", "y > x", "z = x, y = 2z"])
+def test_a_symbol_tied_to_a_random_one_is_no_constant(tie):
+    assert not judge([STANDARD, tie], "E[xy] = 0").verdict.passed
+    assert judge([STANDARD, tie], "E[xc] = 0").verdict is Verdict.PROVED
+    kernel, statement = read([STANDARD, tie], "E[xy] = 0")
+    assert not kernel.prover.proves(statement)
+
+
+def test_induction_does_not_forget_that_a_mean_is_random():
+    givens = [r"x_i \sim \mathcal{N}(\mu, 1)", r"m = \frac1N \sum_{i=1}^N x_i"]
+    kernel, statement = read(givens, r"E[\sum_{i=1}^N (x_i - m)^2] = N + N(\mu - m)^2")
+    assert not kernel.prover.proves(statement)
+    assert judge(givens, r"E[\sum_{i=1}^N (x_i - m)^2] = N - 1").verdict.passed
+
+
+def test_a_limit_that_may_change_at_a_special_value_is_not_proved():
+    assert judge([], r"\lim_{x \to 0} \frac{a - 9 + x}{a - 9 + 2x} = 1").verdict is not Verdict.PROVED
+    assert judge(["a > 9"], r"\lim_{x \to 0} \frac{a - 9 + x}{a - 9 + 2x} = 1").verdict is Verdict.PROVED
+    assert judge(["a > 0"], r"\lim_{x \to \infty} \frac{ax + 1}{ax + 2} = 1").verdict is Verdict.PROVED
 
 
 def test_a_true_statement_with_no_proof_is_only_tested():

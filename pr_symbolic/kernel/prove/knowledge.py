@@ -71,6 +71,20 @@ def in_ranges(lower: Lowering, ranges: Iterable[tuple[t.Symbol, t.Node | None]])
     return lower
 
 
+def under_guards(lower: Lowering, condition: Condition) -> Lowering:
+    """At indices of which only their ranges and the condition's guards are known."""
+    for index, upper in condition.ranges:
+        size = None if upper is None else lower.size(upper)
+        lower = lower.binding(index, lower.algebra.number(lower.ring.arbitrary(size)))
+    known = [t.Relation(">=", index, t.ONE) for index, upper in condition.ranges if upper is not None]
+    known += [t.Relation("<=", index, upper) for index, upper in condition.ranges if upper is not None]
+    facts: list[Fact] = []
+    for guard in (*known, *condition.guards):
+        with lower.ring.attempt(_EACH):
+            facts += _facts(lower, guard)
+    return Lowering(lower.algebra.assuming(*facts), lower.vocabulary, bound=lower.bound)
+
+
 def _premises(givens: t.Givens) -> list[tuple[tuple[t.Symbol, ...], t.Node]]:
     return [(premise.every, part) for premise in givens.premises for part in parts_of(premise.statement)]
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from ... import tree as t
 from ...tree.scope import differentiated
 from ...tree.shapes import length
+from ..conditions import conditions
 from . import folds, lemmas, matrices, moments, powers, special, sums
 from .algebra import Algebra
 from .calculus import Differential
@@ -128,8 +129,8 @@ class Lowering:
                 return folds.analytic(self, node)
             case t.Indicator(condition):
                 return self.truth(condition)
-            case t.Cases(values, conditions):
-                return self._cases(values, conditions)
+            case t.Cases(values, choices):
+                return self._cases(values, choices)
             case t.Derivative():
                 return self._derivative(node)
             case t.At(body, variable, value):
@@ -246,12 +247,19 @@ class Lowering:
                 return one - powers.step(algebra, -gap) if "=" in operator else powers.step(algebra, gap)
         raise t.Unsupported("no normal form for this condition")
 
-    def _cases(self, values: tuple[t.Node, ...], conditions: tuple[t.Node, ...]) -> Poly:
-        if not conditions:
-            return self(values[0]) if values else self.ring.of(self.ring.atom(Kind.OPAQUE, "no case applies", []))
-        holds = self.truth(conditions[0])
-        taken = holds * self(values[0]) if holds else holds
-        return taken if holds == self.ring.one else taken + (-holds + 1) * self._cases(values[1:], conditions[1:])
+    def _cases(self, values: tuple[t.Node, ...], choices: tuple[t.Node, ...]) -> Poly:
+        if not choices:
+            return self._branch(values[0]) if values else self.ring.of(self.ring.atom(Kind.OPAQUE, "no case", []))
+        holds = self.truth(choices[0])
+        taken = holds * self._branch(values[0]) if holds else holds
+        return taken if holds == self.ring.one else taken + (-holds + 1) * self._cases(values[1:], choices[1:])
+
+    def _branch(self, value: t.Node) -> Poly:
+        """A branch is multiplied by zero outside its case, so it must be defined there too."""
+        needed = conditions(value, self.vocabulary.integers)
+        if any(self.truth(condition.statement) != self.ring.one for condition in needed):
+            raise t.Unsupported("a branch that is defined only in its own case")
+        return self(value)
 
     def _takes_cases(self, part: t.Node, node: t.Node) -> bool:
         if not isinstance(part, t.Symbol) or part.key not in self.vocabulary.options or part.key in self.held:
@@ -307,6 +315,8 @@ class Lowering:
         laws = list(self.vocabulary.givens.laws.values())
         if any(law.symbol.key in self.held for law in laws):
             raise t.Unsupported("a random symbol that is held fixed")
+        if not self.vocabulary.entangled.isdisjoint(body.free):
+            raise t.Unsupported("a symbol that a premise ties to a random one")
 
         def depends(law: t.Law, key: t.Key) -> bool:
             return any(key in parameter.free for parameter in law.parameters)

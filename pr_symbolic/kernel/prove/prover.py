@@ -61,20 +61,34 @@ class Prover:
         return False
 
     def _implied(self, condition: Condition) -> bool:
-        """Whether the givens alone plainly ensure a condition."""
+        """Whether the givens alone plainly ensure a condition, wherever it is needed."""
+        if condition.guards and self.implied(condition._replace(guards=())):
+            return True
         with self.ring.attempt(BUDGET // 20):
-            lower = knowledge.in_ranges(self._plain, condition.ranges)
-            match condition.statement:
-                case t.Relation("!=", t.Call("det", (matrix,)), _) if (
-                    lemmas.definiteness(lower, matrix) == Sign.POSITIVE
-                ):
+            if not condition.guards:
+                return _is_plain(knowledge.in_ranges(self._plain, condition.ranges), condition.statement)
+            # A guard that cannot hold is one whose opposite follows from the others.
+            *outer, last = condition.guards
+            if isinstance(last, t.Relation) and last.operator == "<":
+                lower = knowledge.under_guards(self._plain, condition._replace(guards=tuple(outer)))
+                if _is_plain(lower, last.replace(operator=">=")):
                     return True
-                case t.Relation(operator, left, t.ZERO):
-                    return lemmas.definiteness(lower, left) in (knowledge.SIGNS | knowledge.DEFINITE)[operator]
-            return all(
-                signs.sign(self._algebra, poly) in sign for poly, sign in knowledge.cases(lower, condition.statement)[0]
-            )
+            return _is_plain(knowledge.under_guards(self._plain, condition), condition.statement)
         return False
+
+    def leaves_no_room(self, claim: t.Node, condition: Condition) -> bool:
+        """Whether a bound that the claim needs is met at its edge at best, where the claim is otherwise defined."""
+        bound = condition.statement
+        if not (condition.usable and isinstance(bound, t.Relation) and bound.operator in (">", ">=")):
+            return False
+        others = [each for each in self.conditions(claim) if each != condition and not each.narrows]
+        with self.ring.attempt(BUDGET // 20):
+            lower = knowledge.in_ranges(self._lowering(self._needing(others)), condition.ranges)
+            return _is_plain(lower, bound.replace(operator="<="))
+        return False
+
+    def _needing(self, needed: Sequence[Condition]) -> Algebra:
+        return Algebra(self.ring, lambda new: knowledge.learn_conditions(self._lowering(new), needed), self._algebra)
 
     def _direct(
         self, claim: t.Node, folds: Sequence[t.Fold] = (), by_cases: bool = False, budget: int = BUDGET // 3
@@ -82,7 +96,7 @@ class Prover:
         """For every value of the indices of `folds`."""
         bound = {fold.index.key for fold in folds}
         needed = [c for c in self.conditions(claim) if bound.isdisjoint(c.statement.free)]
-        algebra = Algebra(self.ring, lambda new: knowledge.learn_conditions(self._lowering(new), needed), self._algebra)
+        algebra = self._needing(needed)
         lower = self._lowering(algebra, by_cases)
 
         def hypotheses() -> Hypotheses:
@@ -109,7 +123,7 @@ class Prover:
         """On the upper limit of a sum or a product, where nothing else that is given or needed involves it."""
         limits = [part.upper for part in claim.walk() if isinstance(part, t.Fold)]
         sizes = [symbol for limit in limits for key, symbol in limit.free.items() if key in claim.free]
-        if not isinstance(claim, t.Relation) or claim.operator != "=" or not sizes:
+        if not isinstance(claim, t.Relation) or claim.operator != "=" or not sizes or self.vocabulary.entangled:
             return False
         size = sizes[0]
         involved = [
@@ -127,3 +141,13 @@ class Prover:
         return base._direct(t.substitute(claim, {size: t.ONE})) and step._direct(
             t.substitute(claim, {size: add(size, t.ONE)})
         )
+
+
+def _is_plain(lower: Lowering, statement: t.Node) -> bool:
+    """Whether a relation follows from signs alone."""
+    match statement:
+        case t.Relation("!=", t.Call("det", (matrix,)), _) if lemmas.definiteness(lower, matrix) == Sign.POSITIVE:
+            return True
+        case t.Relation(operator, left, t.ZERO):
+            return lemmas.definiteness(lower, left) in (knowledge.SIGNS | knowledge.DEFINITE)[operator]
+    return all(signs.sign(lower.algebra, poly) in sign for poly, sign in knowledge.cases(lower, statement)[0])

@@ -6,6 +6,7 @@ from flint import fmpq
 
 from ... import tree as t
 from ...tree.build import parts_of, rational
+from ..randomness import entangled
 from .ring import Index, Kind, Ring, as_fmpq
 
 
@@ -15,6 +16,7 @@ class Vocabulary:
         self.symmetric: set[t.Key] = set()
         self.options: dict[t.Key, tuple[t.Node, ...]] = {}  # of the symbols that take finitely many numbers
         self.integers = {key for key, declared in givens.declarations.items() if declared.domain != "real"}
+        self.entangled = entangled(givens)
         self._axes: dict[tuple[Index, str], Index] = {}
         self._heads: dict[Hashable, int] = {}
         for premise in givens.premises:

@@ -52,14 +52,6 @@ def switches(root: Node) -> list[tuple[Node, bool]]:
     return list(dict.fromkeys(found))
 
 
-def outside_expectations(node: Node) -> set[Key]:
-    """The free symbols that occur other than under an expectation."""
-    if isinstance(node, t.Expectation):
-        return set()
-    inside = {key for child in node.children for key in outside_expectations(child)}
-    return (inside | {node.key} if isinstance(node, t.Symbol) else inside) & node.free.keys()
-
-
 def constants_in(*nodes: Node) -> tuple[Fraction, ...]:
     found = {part.value for part in parts(*nodes) if isinstance(part, t.Number) and 1e-30 < part.value < 1e30}
     return tuple(sorted(found))

@@ -8,7 +8,8 @@ from fractions import Fraction
 from ... import tree as t
 from ...tree import Node
 from ...tree.build import is_equation, parts_of
-from .features import switches
+from .estimates import infinite
+from .features import parts, switches
 from .plan import Condition
 from .truth import alternatives
 
@@ -44,12 +45,20 @@ def goals(claim: Node, conditions: Sequence[Condition]) -> list[Goal]:
     edges = [goal for c in conditions if c.role == "checked" and not c.every for goal in _edges(c.statement)]
     kinks = [
         (t.Relation(operator, switch, t.ZERO),)
-        for switch, _ in switches(claim)
+        for switch in (*(switch for switch, _ in switches(claim)), *_kinks_at_ends(claim))
         if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
         for operator in _SIDES
     ]
     away = [away_from_zero(array) for array in solved_arrays(claim, conditions)]
     return found[:_MOST] + away[:_MOST] * 2 + edges[:_MOST] + kinks[:_MOST]
+
+
+def _kinks_at_ends(claim: Node) -> Iterator[Node]:
+    """An integral changes form where a kink of its body passes one of its ends."""
+    for part in parts(claim):
+        if isinstance(part, t.Integral):
+            ends = [end for end in (part.lower, part.upper) if end is not None and not infinite(end)]
+            yield from (t.substitute(kink, {part.variable: end}) for kink, _ in switches(part.body) for end in ends)
 
 
 def solved_arrays(claim: Node, conditions: Sequence[Condition]) -> list[t.Symbol]:

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from ... import tree as t
 from ...tree import Key, Node
 from ...tree.build import parts_of, rational
-from .features import outside_expectations, parts, symbols
+from ...tree.scope import outside_expectations
+from .features import parts, symbols
 
 Kind = Literal["equals", "options", "<", "<=", ">", ">=", "symmetric", "succ", "succeq", "columns", "rows"]
 SYMMETRIC = frozenset({"symmetric", "succ", "succeq"})

@@ -9,11 +9,13 @@ from itertools import product, takewhile
 
 from ... import tree as t
 from ...tree import OverBudget
+from ..randomness import entangled
 from . import variants
 from .features import constants_in, parts, symbols
-from .goals import Goal, away_from_zero, domain_of, goals, solved_arrays
+from .goals import Goal, away_from_zero, domain_of, goals, relations_in, solved_arrays
 from .grids import entries_of
 from .outcomes import Meter, Quantity
+from .plan import BOUNDS
 from .points import Point
 from .scalars import is_nonzero
 from .trial import Outcome, Trial
@@ -27,6 +29,7 @@ _ORDINARY_WORK = (FRUITLESS, 60_000, 60_000, -1)
 """The work after which ordinary points are given up, if the claim has held at 0, 1, 2 or 3 of them."""
 _THOROUGH_POINTS, _THOROUGH_WORK = 8, 20_000
 _RETRIES = 4
+_LARGE_SIZES, _LARGE_WORK = (7, 12, 25, 60, 150, 400, 1000, 3000), 4_000
 
 Schedule = Iterator[tuple[Variant, Goal]]
 
@@ -119,8 +122,16 @@ class Search:
             self._gap = self._reason or "at most points the numbers were not precise enough to tell"
         for size, value in self._unvaried().items():
             self._gap = f"it could only be tested with {size[0]} = {value}"
+        if tied := self._tied_to_chance():
+            self._gap = f"a premise ties {min(tied)[0]} to a random symbol, and does not say what its law is"
         if zero := self._always_zero():
             self._gap = f"it could only be tested with {zero[0].name} = 0"
+
+    def _tied_to_chance(self) -> set[t.Key]:
+        """The symbols that were held constant under an expectation, though they may not be."""
+        plan = self._trial.pool.plan
+        means = (part for part in parts(self.claim) if isinstance(part, t.Expectation))
+        return {key for mean in means for key in plan.spelled_out(mean.body).free} & entangled(plan.givens)
 
     def _always_zero(self) -> list[t.Symbol]:
         """The arrays that were zero wherever the claim held, or else had one entry only."""
@@ -190,7 +201,23 @@ class Search:
             palette, sizes = (("mixed", (2, 3)), ("medium", (1, 2)), ("small", (2,)))[k % 3]
             yield Variant(200 + k, palette, sizes, shuffled=True), goal
             if meter.used - start > _THOROUGH_WORK:
-                return
+                break
+        yield from self._large_sizes()
+
+    def _large_sizes(self) -> Schedule:
+        """An inequality may first fail at any size, as may an equation between sums."""
+        trial, meter = self._trial, self._meter
+        ordered = any(relation.operator in BOUNDS for relation in relations_in(trial.claim))
+        counted = any(isinstance(part, t.Fold) for part in parts(trial.claim))
+        drawn = all(condition.role == "built" for condition in trial.conditions)
+        estimated = any(isinstance(part, t.Integral | t.Limit | t.Expectation) for part in parts(trial.claim))
+        if (ordered or counted) and drawn and not estimated and any(map(trial.pool.plan.is_size, symbols(trial.claim))):
+            for k, size in enumerate(_LARGE_SIZES):
+                start = meter.used
+                for palette, sizes in (("equal", (size,)), ("mixed", (size, 2)), ("positive", (2, size))):
+                    yield Variant(280 + k, palette, sizes), ()
+                if meter.used - start > _LARGE_WORK or meter.left < POINT_WORK:
+                    return
 
     def _unusual(self) -> Schedule:
         trial, meter = self._trial, self._meter

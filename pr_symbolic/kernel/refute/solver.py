@@ -131,11 +131,13 @@ def _whole_numbers(system: System, stream: Stream) -> Iterator[Candidate]:
     point, plan = system.point, system.point.plan
     cells = [c for c in system.movable() if plan.is_size(c[0]) or plan.domains.get(c[0]) == "integer"]
     if cells and not any(c.scope for _, c in system.demands) and Grid not in map(type, point.cells.values()):
-        cell = stream.choice(cells)
+        cell, goals = stream.choice(cells), [each for _, each in system.demands if each.role == "goal"]
         values = range(1 if plan.is_size(cell[0]) else -_HIGHEST_INTEGER, _HIGHEST_INTEGER)
         for value in sorted(values, key=lambda v: abs(v) * stream.choice((1, 100))):
             system.meter.spend(10)
-            yield point.changed({cell: value}), False
+            moved = point.changed({cell: value})
+            if satisfies(moved, goals, system.meter):
+                yield moved, False
 
 
 def _polynomial_roots(system: System, start: Values) -> Values | None:

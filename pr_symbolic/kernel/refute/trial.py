@@ -12,9 +12,10 @@ from flint import ctx
 from ... import tree as t
 from ...tree import Key, Node, OverBudget, Unsupported
 from ...tree.build import add, neg, terms_of
+from ...tree.scope import outside_expectations
 from . import truth
 from .evaluator import Evaluator, Scope
-from .features import outside_expectations, parts
+from .features import parts
 from .goals import Goal
 from .instances import free_indices
 from .outcomes import FINEST, WORKING, Meter, NoValue, Rejected, Tie, Undefined, Unknown
