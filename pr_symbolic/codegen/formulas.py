@@ -85,6 +85,10 @@ def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     keys = {symbol.key for symbol in needed}
     spare = [symbol for symbol in export.data if symbol.key not in keys and export.givens.domain(symbol.key) != "size"]
     found = replace(found, conditions=export.conditions)
+    # The least of b (x − a)² is at a whatever b is, but only if b is positive. So b must be given, and is checked.
+    tested = unknowns([each for each in export.conditions if not _is_divisor(each)], export.givens)
+    needed += [symbol for symbol in spare if symbol.key in tested]
+    spare = [symbol for symbol in spare if symbol.key not in tested]
     for symbol in list(spare):
         # An array that the outputs do not use is still the natural way to give a size that they do.
         sizes = Interface(_taking(found, [symbol])).sizes
@@ -96,6 +100,10 @@ def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     for symbol in spare:
         names.append(unused_name(python_name(symbol), names))
     return found, tuple(names[len(found.arguments) :])
+
+
+def _is_divisor(condition: t.Node) -> bool:
+    return isinstance(condition, t.Relation) and condition.operator == "!="
 
 
 def _is_count(symbol: t.Symbol, givens: t.Givens) -> bool:

@@ -73,6 +73,7 @@ def test_a_minimum(objective, wrt, given, subject_to, label, answers, conditions
         ("x^3", "x", [], [], "point of inflection"),
         ("(x + 1)^2", "x", ["x > 0"], [], "No stationary point lies in the domain"),
         ("e^x", "x", [], [], "no stationary point"),
+        ("e^x + x", "x", [], [], "no stationary point"),
     ],
 )
 def test_what_is_no_minimum_is_not_handed_over(objective, wrt, given, subject_to, words):
@@ -165,6 +166,9 @@ def test_a_step_that_the_kernel_refutes_withholds_the_result(monkeypatch):
         (pr.minimize, "x^2", ["x", "x"], [], "named twice"),
         (pr.minimize, "x^2", "x + 1", [], "a symbol or a power"),
         (pr.minimize, "x^2 = x", "x", [], "must be an expression"),
+        (pr.minimize, "x^2 = 4", "x", [], "must be an expression"),
+        (pr.minimize, "x^2", "x", ["x^2 = -1"], "no point meets"),
+        (pr.gradient, r"\lfloor x \rfloor", "x", [], "no rule for the derivative of floor"),
         (pr.minimize, "(k - a)^2", "k", [r"k \in \mathbb{Z}"], "whole number"),
         (pr.minimize, "x^2", "x", ["x > 1", "x < 0"], "contradict"),
         (pr.gradient, r"\phi(b^T x)", "x", [*FORM, r"\phi: R \to R"], "no definition"),

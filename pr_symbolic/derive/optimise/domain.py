@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from ... import tree as t
 from ...tree import build
 from ..conditions import distinct
-from ..line import Line
 from ..rules.degrees import degree
 from ..rules.logarithms import expand_logs
 from ..rules.powers import as_exponential
@@ -45,7 +44,7 @@ def assume_domain(problem: Problem) -> list[t.Node]:
         objective = expand_logs(build.call("log", Term(scalars=term.scalars).node), problem.facts)
     needed = list(_definedness(problem, objective))
     if needed:
-        defined = [Line(d, each, contingent=True, every=problem.general(each)) for each in needed]
+        defined = problem.supposing(needed)
         for symbol in (each.symbol for each in problem.unknowns if each.symbol.is_scalar):
             if problem.facts.is_positive(symbol):
                 continue
@@ -139,10 +138,14 @@ def is_affine(problem: Problem, node: t.Node) -> bool:
 
 def is_smooth(problem: Problem, conditions: Iterable[t.Node]) -> bool:
     """Whether the objective has no jump, and these conditions on it and its gradient leave a convex set."""
-    parts = problem.written_out(problem.objective).walk()
-    steps = (p for p in parts if isinstance(p, t.Indicator | t.Cases) or (isinstance(p, t.Call) and p.name == "sign"))
     asked = filter(problem.moves, distinct(conditions, problem.facts))
-    return not any(map(problem.moves, steps)) and all(_is_convex(problem, each) for each in asked)
+    return not has_jumps(problem, problem.objective) and all(_is_convex(problem, each) for each in asked)
+
+
+def has_jumps(problem: Problem, node: t.Node) -> bool:
+    parts = problem.written_out(node).walk()
+    steps = (p for p in parts if isinstance(p, t.Indicator | t.Cases) or (isinstance(p, t.Call) and p.name == "sign"))
+    return any(map(problem.moves, steps))
 
 
 def _is_convex(problem: Problem, statement: t.Node) -> bool:

@@ -9,7 +9,6 @@ from itertools import product
 
 from ... import tree as t
 from ...tree import build
-from ..conditions import distinct
 from ..line import Line
 from ..rules.expand import expand, inner
 from ..rules.simplify import length, simplify
@@ -18,17 +17,14 @@ from ..rules.sums import multiply_sums
 from ..rules.terms import positive_first, terms_in, total
 from ..rules.tidy import collect
 from ..wording import listed
+from .cases import Case, hand_over, solved_cases
 from .convexity import Convexity, extremum
 from .elimination import Equation, Writer, solutions
 from .lagrangian import Constraint, as_equation
-from .points import Point, input_checks
 from .problem import Unknown, zero
 
 _KKT = "Karush–Kuhn–Tucker"
 _MOST_CASES = 8
-
-Case = tuple[list[Line], list[t.Node]]
-"""The value of each unknown, and what the data must meet for it to be the optimum."""
 
 
 class Inequalities:
@@ -89,26 +85,13 @@ class Inequalities:
             if not found:
                 del d.items[mark:]
             cases += found
-            if certain := [case for case in found if not case[1]]:
+            if certain := [case for case in found if not case.tests]:
                 cases = certain[:1]
                 break
-        if not cases or (cases[0][1] and not all(single)):
+        if not cases or (cases[0].tests and not all(single)):
             del d.items[start:]
-            return
-        needed = distinct((each for lines, _ in cases for line in lines for each in line.conditions), problem.facts)
-        tests = [build.conjunction(*tests) for _, tests in cases if tests]
-        covered = [t.Or(tuple(tests)) if tests[1:] else tests[0]] if tests else []
-        covered = [each for each in covered if not d.proves(each)]
-        lines = cases[0][0]
-        if cases[1:]:
-            values = (t.Cases(tuple(case[0][k].right for case in cases), tuple(tests[:-1])) for k in range(len(lines)))
-            pairs = zip(lines, values, strict=True)
-            lines = [d.cite(_KKT, t.Relation("=", a.left, b), "Put the cases together.") for a, b in pairs]
-        label = f"The {extremum(self.sign)}"
-        d.result(*(replace(line, conditions=(*needed, *covered)) for line in lines), label=label)
-        outputs = [(each.symbol, line.right) for each, line in zip(problem.unknowns, lines, strict=True)]
-        checks = input_checks(problem, covered)
-        problem.export(extremum(self.sign), f"{label}.", outputs, checks, needed, solved=problem.unknowns)
+        else:
+            hand_over(problem, cases, self.sign, _KKT)
 
     def _case(self, tight: dict[Constraint, bool]) -> Iterator[Case]:
         d, problem = self.d, self.problem
@@ -124,17 +107,8 @@ class Inequalities:
                 asked.append(zero(price, ">=") if tight[each] else line.statement)
                 line = d.assume(statement, why, every=[index.name for index in each.premise.every])
             equations.append(as_equation(problem, line, each.multiplier.indices))
-        found = solutions(problem, equations, problem.unknowns + [each.multiplier for each in self.constraints])
-        for point in (Point(problem, equations, solution, self.domain) for solution in found):
-            if (tests := point.conditions(asked)) is None or (found[1:] and not point.is_genuine()):
-                continue
-            mark, lines = len(d.items), point.lines()
-            needed = point.conditions(each for line in lines for each in line.conditions)
-            if needed is None or (needed and tests and point.conditions(asked, needed) is None):
-                del d.items[mark:]
-                continue
-            d.note(f"This meets the other conditions{f' if {listed(tests)}' if tests else ''}.")
-            yield [replace(line, conditions=tuple(needed)) for line in lines], tests
+        unknowns = problem.unknowns + [each.multiplier for each in self.constraints]
+        return solved_cases(problem, equations, unknowns, self.domain, asked)
 
     def _dual(self) -> None:
         """An unknown that the Lagrangian is linear in drops out, and one that it is quadratic in goes to its vertex."""

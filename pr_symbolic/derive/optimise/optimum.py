@@ -18,8 +18,10 @@ from .domain import assume_domain, is_smooth
 from .eigen import factorised, fix_scale
 from .elimination import Equation, solutions
 from .inequalities import Inequalities
+from .kinks import has_kinks
 from .lagrangian import Constraint, as_equation, smoothed, stationary, with_multipliers
-from .points import Point
+from .piecewise import piecewise
+from .points import Point, any_undecided, denial
 from .preparing import choose_notation, sort_constraints
 from .problem import Problem, zero
 
@@ -36,6 +38,8 @@ def optimum(problem: Problem, sign: int) -> Derivation:
     domain = assume_domain(problem)
     if objection := d.grounds(t.ZERO).kernel.objection():
         raise t.Unsupported(objection)
+    if _is_infeasible(problem):
+        raise t.Unsupported("no point meets the constraints and the givens")
     subject = f", subject to {listed(each.statement for each in problem.constraints)}" if problem.constraints else ""
     implied = [each for each in problem.constraints if _is_implied(d, each.statement)]
     problem.remarks += [f"Then {maths(each.statement)} holds of itself." for each in implied]
@@ -46,10 +50,17 @@ def optimum(problem: Problem, sign: int) -> Derivation:
         # All that the ratio needed was a denominator other than zero.
         domain = [each for each in domain if t.Premise(each) in d.givens.premises]
     function = numerator or smoothed(problem, function)
-    if not factorised(problem, function, sign):
+    if not (factorised(problem, function, sign) or piecewise(problem, function, sign, domain)):
         _Optimum(problem, function, sign, domain).derive()
     problem.withhold_unless_checked()
     return d
+
+
+def _is_infeasible(problem: Problem) -> bool:
+    statements = [each.statement for each in problem.constraints]
+    scalars = [each for each in statements if isinstance(each, t.Relation) and each.left.is_scalar]
+    others = ((each, problem.supposing(other for other in statements if other is not each)) for each in scalars)
+    return any(problem.notebook.proves(denial(each), using) for each, using in others)
 
 
 def _is_implied(d: Derivation, constraint: t.Node) -> bool:
@@ -86,12 +97,17 @@ class _Optimum:
         equations = self.equations + [self._held(each) for each in self.constraints]
         found = solutions(problem, equations, problem.unknowns + [each.multiplier for each in self.constraints])
         points = [Point(problem, equations, solution, self.domain) for solution in found]
-        if not points:
+        candidates = [each for point in points if (each := self._candidate(point, len(points) > 1))]
+        if not points or (candidates and all(any_undecided(each.items) for each in candidates)):
             self._without_closed_form(equations)
-        elif candidates := [each for point in points if (each := self._candidate(point, len(points) > 1))]:
+        elif candidates:
             self._hand_over(candidates)
         else:
-            d.note(f"No stationary point lies in the domain, so any {self.wanted} is on its boundary.")
+            d.note(f"No stationary point lies in the domain, so any {self.wanted} is {self._elsewhere}.")
+
+    @property
+    def _elsewhere(self) -> str:
+        return "on its boundary" if self.smooth else "on its boundary, or where the objective is not smooth"
 
     def _held(self, constraint: Constraint) -> Equation:
         every = [index.name for index in constraint.premise.every]
@@ -103,7 +119,7 @@ class _Optimum:
         for line in (each.line for each in self.equations if not self.constraints):
             if line.left.is_scalar and d.proves(never := zero(line.left, "!=")):
                 d.deduce(never, "But it is never zero.", name="no_root")
-                d.note(f"So there is no stationary point, and any {self.wanted} is on the boundary of the domain.")
+                d.note(f"So the domain has no stationary point, and any {self.wanted} is {self._elsewhere}.")
                 return
             if not problem.moves(line.statement):
                 d.note(f"No unknown is left in {line}. So there is no stationary point, or else no single one.")
@@ -114,7 +130,11 @@ class _Optimum:
                 if self.convexity.shows(problem.unknowns, sign):
                     d.note(f"So any solution is a {extremum(sign)}{f', not a {self.wanted}' * (sign != self.sign)}.")
                     break
-        d.result(*(each.line for each in equations), label="No closed form. A stationary point satisfies")
+        label = "No closed form. A stationary point satisfies"
+        if has_kinks(problem, self.objective.right):
+            d.note(f"The {self.wanted} may lie at a kink instead, where there is no gradient.")
+            label = f"No closed form. Unless it is at a kink, the {self.wanted} satisfies"
+        d.result(*(each.line for each in equations), label=label)
         d.result(*self.slopes, label="The gradient")
         outputs = [(t.Symbol("gradient", (), each.shape), each) for each in map(as_array, self.slopes)]
         of = "Lagrangian" if self.constraints else "objective"

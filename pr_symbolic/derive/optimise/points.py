@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ... import tree as t
+from ...kernel import Verdict
 from ...tree import build
 from ..conditions import distinct
 from ..line import Line
+from ..records import Remark, Step
 from ..rules.facts import Facts
 from ..rules.sides import swap_sides
 from ..rules.simplify import length, simplify
@@ -16,7 +18,7 @@ from ..rules.terms import UNIT, Term
 from .elimination import Equation, Solution, Writer, back_substituted
 from .problem import Problem, Unknown, zero
 
-_DENIALS: dict[str, t.nodes.Comparison] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "="}
+_DENIALS: dict[str, t.nodes.Comparison] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "!=": "=", "=": "!="}
 _CLOSURES: dict[str, t.nodes.Comparison] = {">": ">=", "<": "<=", "succ": "succeq"}
 
 
@@ -43,9 +45,8 @@ class Point:
 
     def premises(self, values: Solution) -> list[Line]:
         """That these values lie in the domain."""
-        d = self.problem.notebook
         moved = (plain for each in self.domain for plain in plainest(self.at(each, values), self.problem.facts))
-        return [Line(d, each, contingent=True, every=self.problem.general(each)) for each in moved if each.free]
+        return self.problem.supposing(each for each in moved if each.free)
 
     def lines(self) -> list[Line]:
         """Writes the steps that solve the equations. The last lines give the unknowns as they were asked for."""
@@ -78,8 +79,7 @@ class Point:
     def _fails(self, statement: t.Node, provided: Sequence[t.Node]) -> bool:
         d = self.problem.notebook
         if isinstance(statement, t.Relation) and statement.left.is_scalar and statement.operator in _DENIALS:
-            using = [Line(d, each, contingent=True) for each in provided]
-            return d.proves(statement.replace(operator=_DENIALS[statement.operator]), using)
+            return d.proves(denial(statement), [Line(d, each, contingent=True) for each in provided])
         return not statement.free
 
     def is_genuine(self) -> bool:
@@ -107,6 +107,15 @@ class Point:
                 (unknown.symbol if unknown.symbol == unknown.node else unknown.symbol.replace(name="value"), value)
             )
         problem.export(name, summary, outputs, givens, lines[0].conditions, problem.unknowns)
+
+
+def any_undecided(items: Iterable[Step | Remark]) -> bool:
+    """So it is with the steps towards a root that does not exist, such as that of eˣ + 1."""
+    return any(isinstance(item, Step) and item.verdict == Verdict.UNDECIDED for item in items)
+
+
+def denial(relation: t.Relation) -> t.Relation:
+    return relation.replace(operator=_DENIALS[relation.operator])
 
 
 def input_checks(problem: Problem, conditions: Iterable[t.Node]) -> list[t.Given]:

@@ -58,14 +58,20 @@ def choose_notation(problem: Problem) -> None:
             raise t.Unsupported("an unknown cannot be one entry of a vector or a matrix: name the whole of it")
         formulas = [objective, *(each.statement for each in problem.constraints)]
         uses = [not symbol.is_scalar and any(_takes_entries(p, symbol) for p in each.walk()) for each in formulas]
-        by_entries = any(uses)
+        # A 1-norm of entries that are not coupled is minimised one entry at a time.
+        by_entries = any(uses) or (_has_one_norm(objective, symbol) and not _is_coupled(objective, symbol))
         if (by_entries and symbol.shape.columns == t.ONE and not symbol.indices) or _is_list(unknown):
             with suppress(t.Unsupported):
-                if _is_coupled(objective, symbol) or (by_entries and not uses[0]):
+                if _is_coupled(objective, symbol) or (any(uses) and not uses[0]):
                     problem.unknowns[place] = _as_vector(problem, unknown)
                     continue
         if by_entries:
             problem.unknowns[place] = _as_family(problem, symbol)
+
+
+def _has_one_norm(node: t.Node, array: t.Symbol) -> bool:
+    norms = (part for part in node.walk() if isinstance(part, t.Call) and part.name == "norm1")
+    return not array.is_scalar and any(array.key in norm.free for norm in norms)
 
 
 def _is_list(unknown: Unknown) -> bool:

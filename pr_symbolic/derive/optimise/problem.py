@@ -112,6 +112,21 @@ class Problem:
         free = statement.free.keys() - self.objective.free.keys()
         return tuple(dict.fromkeys(index for index in indices if index.key in free))
 
+    def supposing(self, statements: Iterable[t.Node]) -> list[Line]:
+        """As lines that a step can use. They add no step themselves."""
+        return [Line(self.notebook, each, contingent=True, every=self.general(each)) for each in statements]
+
+    def range_of(self, index: t.Symbol) -> t.Node:
+        """Its declared last value, or else that of the objective's sums and products."""
+        declaration = self.notebook.givens.declarations.get(index.key)
+        folds = [part for part in self.written_out(self.objective).walk() if isinstance(part, t.Fold)]
+        uppers = {fold.upper for fold in [each for each in folds if each.index == index] or folds}
+        if declaration and declaration.upper is not None:
+            return declaration.upper
+        if len(uppers) != 1:
+            raise t.Unsupported(f"nothing says how far the index {index.name} runs")
+        return uppers.pop()
+
     def letter(self, *names: str, like: t.Symbol | None = None) -> t.Symbol:
         """A new symbol, with the first of these names that is not in use, and the shape and indices of `like`."""
         used = {name for name, _ in self.taken}
@@ -139,7 +154,7 @@ class Problem:
         name: str,
         summary: str,
         outputs: Sequence[tuple[t.Symbol, t.Node]],
-        givens: Iterable[t.Given] = (),
+        givens: Sequence[t.Given] = (),
         conditions: Sequence[t.Node] = (),
         solved: Sequence[Unknown] = (),
     ) -> None:
@@ -155,8 +170,10 @@ class Problem:
         axes = tuple(axis for axis in axes if known.domain(axis.key) not in ("size", "natural"))
         data = tuple(symbol for symbol in self.data if symbol.key not in gone)
         divisors = tuple(each for each in conditions if isinstance(each, t.Relation) and each.operator == "!=")
-        export = export_of(name, summary, [("value", value) for _, value in outputs], {}, axes, known)
-        self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=divisors, data=data))
+        checks = tuple(each.statement for each in givens if isinstance(each, t.Premise))
+        used = [("value", node) for node in (*(value for _, value in outputs), *checks)]
+        export = export_of(name, summary, used, {}, axes, known)
+        self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=divisors + checks, data=data))
 
     def withhold_unless_checked(self) -> bool:
         """Nothing is offered if the kernel did not pass every step."""

@@ -20,6 +20,8 @@ from .shorthand import in_full
 
 _ENERGY = re.compile(r"\s*E(?:_\w|_\{[^=()]*\})?\s*(?:\\left)?\([^=]*\)\s*:?=")
 """Before an objective, `E(w) =` names an error, and is no expectation."""
+_RUNNING = re.compile(r"\\(?:sum|prod)(?:\\limits)?_\{?\s*([a-z])")
+_BOUND = re.compile(r"\\[lg]eq?\b|[<>≤≥]")
 
 
 def read_problem(objective: str, wrt: list[str], given: list[str], subject_to: list[str]) -> Problem:
@@ -37,7 +39,7 @@ class _Reading:
         d = self.notebook = Derivation()
         if energy := _ENERGY.match(objective):
             objective = objective[energy.end() :]
-        d.reader.survey(*given, objective, *subject_to)
+        d.reader.survey(*given, objective, *subject_to, *_for_each_sample(objective, [*given, *subject_to]))
         d.given(*given)
         self.name, self.objective = _named(d.read(objective))
         self.name = t.Symbol("E") if energy else self.name
@@ -79,7 +81,7 @@ class _Reading:
 
     def clash(self) -> t.ShapeError | None:
         try:
-            _ = [node.shape for node in self.formulas]
+            _ = [part.shape for node in self.formulas for part in node.walk()]
         except t.ShapeError as error:
             return error
         return None
@@ -191,13 +193,21 @@ class _Reading:
         )
 
 
+def _for_each_sample(objective: str, statements: list[str]) -> Iterator[str]:
+    """A subscript is read as an index only if its family is summed. In θ ≥ xᵢ, a product over i makes it one."""
+    for letter in dict.fromkeys(_RUNNING.findall(objective)):
+        bounds = (text for text in statements if re.search(rf"_\{{?{letter}\b", text) and _BOUND.search(text))
+        yield from (rf"\sum_{{{letter}}} ({text})" for text in bounds)
+
+
 def _named(node: t.Node) -> tuple[t.Symbol | None, t.Node]:
     """The name and the body of `J(w) = ...`, or a bare expression."""
     if not isinstance(node, t.Statement):
         return None, node
     if isinstance(node, t.Relation) and node.operator == "=":
         head = node.left.function if isinstance(node.left, t.Apply) else build.factors_of(node.left)[0]
-        if isinstance(head, t.Opaque) or not head.free.keys() <= node.right.free.keys():
+        is_name = bool(node.right.free) and not head.free.keys() <= node.right.free.keys()
+        if isinstance(head, t.Opaque) or is_name:
             return (t.Symbol(head.name) if isinstance(head, t.Symbol) and not head.indices else None), node.right
     raise t.Unsupported("the objective must be an expression, or a name and an expression as in J(w) = ...")
 

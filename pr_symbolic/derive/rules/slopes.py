@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from ...tree import build, substitute
+from ...tree import Unsupported, build, substitute
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from ...tree.scope import all_keys, fresh
@@ -42,7 +42,10 @@ def known_slope(call: n.Call, facts: Facts) -> n.Node:
     general = call.replace(arguments=(LETTER,))
     if call.name in _SLOPES:
         return _SLOPES[call.name](general)
-    return through_sympy(general, facts, lambda f: f.diff(*f.free_symbols))
+    try:
+        return through_sympy(general, facts, lambda f: f.diff(*f.free_symbols))
+    except Unsupported as error:
+        raise Unsupported(f"there is no rule for the derivative of {call.name}") from error
 
 
 def in_terms_of_itself(slope: n.Node, function: n.Node, body: n.Node, facts: Facts) -> n.Node | None:
