@@ -137,6 +137,19 @@ def test_the_counterexample_can_be_redone_by_hand():
     assert found.left == (values["a"] + values["b"]) ** 2 != values["a"] ** 2 + values["b"] ** 2 == found.right
 
 
+@pytest.mark.parametrize(
+    ("given", "line", "hint"),
+    [
+        ([], "x = x + 1", "the term 1 does not belong"),
+        (["x = 2 y"], "x = 2 y + 1", "the term 1 does not belong"),
+        (["x + y = 5"], r"\ln x + \ln y = \ln 5", "the logarithm of a sum cannot be taken term by term"),
+        ([], "2 x + 3 = 7", "if this is an equation to solve, make it a given"),
+    ],
+)
+def test_the_hint_for_a_whole_equation(given, line, hint):
+    assert pr.check([line], given).lines[0].hint == hint
+
+
 def test_a_second_slip_is_measured_from_the_first():
     report = pr.check(["2x + 1 = 7", "2x = 8", "x = 16"], given=["2x + 1 = 7"])
     assert [line.suggestion for line in report.lines] == [None, "2x = 6", "x = 4"]

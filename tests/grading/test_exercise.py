@@ -84,12 +84,9 @@ def test_writing_and_reading_give_the_same_exercise():
     assert parse_exercise(exercise.to_toml()) == exercise
 
 
-def test_the_teacher_s_page_shows_a_usable_exercise_and_commands_that_run(tmp_path, monkeypatch):
+def test_the_teacher_s_page_shows_a_usable_exercise():
     page = (Path(__file__).parents[2] / "docs/teachers.md").read_text("utf-8")
     assert Problem(parse_exercise(re.findall(r"```toml\n(.*?)```", page, re.S)[0])).milestones
-    monkeypatch.chdir(tmp_path)
-    commands = re.findall(r"(?m)^pr-symbolic (exercise .*)", page)
-    assert {CliRunner().invoke(main, command.split()).exit_code for command in commands} == {0}
 
 
 def test_the_seven_core_topics_are_shipped():

@@ -135,7 +135,7 @@ def test_ctrl_c_ends_quietly_and_keeps_the_old_file(tmp_path, monkeypatch):
     assert (result.exit_code, result.stderr, (tmp_path / "page.md").read_text()) == (130, "", "old")
 
 
-@pytest.mark.parametrize("arguments", [["list"], ["derive", "med-boundary"]])
+@pytest.mark.parametrize("arguments", [["list"], ["derive", "med-boundary"], ["check", __file__]])
 def test_a_closed_pipe_gives_no_traceback(arguments):
     reader, writer = os.pipe()
     os.close(reader)

@@ -14,7 +14,8 @@ from pr_symbolic.derive import catalogue
 
 ROOT = Path(__file__).parents[2]
 FENCED = re.compile(r"```(sh|python)\n(.*?)```", re.DOTALL)
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ("basics", "derivations", "learning", "notation", "verdicts"))]
+ALL = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+PAGES = [page for page in ALL if page not in ("docs/own-problems.md", "docs/writing-derivations.md")]
 BLOCKS = [
     pytest.param(language, code, id=f"{page}-{at}")
     for page in PAGES
@@ -49,8 +50,14 @@ def test_the_readme_quotes_what_check_prints():
     assert quoted in CliRunner().invoke(main, ["check", str(ROOT / "examples/working.tex")]).stdout
 
 
-def test_the_readme_lists_every_page_and_every_link_lands():
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    links = {page: re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text("utf-8")) for page in pages}
-    assert [link for page in pages for link in links[page] if not (page.parent / link).exists()] == []
-    assert {f"docs/{page.name}" for page in pages[1:]} <= set(links[pages[0]])
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", ALL)
+def test_the_readme_lists_the_page_and_each_of_its_links_lands(page):
+    assert page == "README.md" or f"]({page})" in (ROOT / "README.md").read_text("utf-8")
+    for name, anchor in re.findall(r"\]\(([\w./-]+\.\w+|(?=#))(?:#([\w-]+))?\)", (ROOT / page).read_text("utf-8")):
+        target = (ROOT / page).parent / name if name else ROOT / page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (name, anchor)

@@ -197,4 +197,6 @@ class _Case:
             return Explanation(Mistake.RULE, "no small change mends this, so look again at the rule that was used")
         if slip.source is None and is_inequality(slip.statement):
             return Explanation(Mistake.RULE, "this inequality does not hold in general")
+        if slip.source is None and not slip.continues and len(slip.statement.free) == 1:
+            return Explanation(Mistake.OTHER, "if this is an equation to solve, make it a given")
         return Explanation(Mistake.OTHER, "")

@@ -46,10 +46,11 @@ _OPERATORS: dict[type[t.Node], str] = {
 }
 
 
-def misapplied(places: Iterable[Place]) -> Edits:
+def misapplied(places: Iterable[Place], solving: bool) -> Edits:
+    """Only someone who is `solving` an equation does something to both its sides."""
     for place in places:
-        if isinstance(place.node, t.Relation):
-            yield from _rooted(place)
+        if solving and isinstance(place.node, t.Relation):
+            yield from _undone_termwise(place)
         if place.role != "index" and shape_or_none(place.node):
             for law, mistake in _LAWS:
                 for new, hint in law(place.node):
@@ -58,15 +59,21 @@ def misapplied(places: Iterable[Place]) -> Edits:
                     yield Edit(place, new, kind, 1, hint)
 
 
-def _rooted(place: Place) -> Edits:
+def _undone_termwise(place: Place) -> Edits:
     """a² + b² = c gives a + b = √c, and 1/a + 1/b = 1/c gives a + b = c."""
-    for name, undo in (("root", sqrt), ("reciprocal", inverse), ("logarithm", partial(call, "log"))):
-        if (
-            any(isinstance(side, t.Add) for side in place.node.children)
-            and shape_or_none(place.node.children[0]) == t.SCALAR
-        ):
-            new = place.node.map(partial(_termwise, undo))
-            yield Edit(place, new, Mistake.RULE, 1, f"the {name} of a sum cannot be taken term by term")
+    sides = place.node.children
+    if not any(isinstance(side, t.Add) for side in sides) or shape_or_none(sides[0]) != t.SCALAR:
+        return
+    laws: dict[str, Callable[[t.Node], t.Node]] = {
+        "root": sqrt,
+        "reciprocal": inverse,
+        "logarithm": partial(call, "log"),
+    }
+    if any(unsigned(term) == t.ONE for side in sides for term in terms_of(side)):
+        del laws["logarithm"]  # It would erase the 1, and so explain any 1 too many.
+    for name, undo in laws.items():
+        hint = f"the {name} of a sum cannot be taken term by term"
+        yield Edit(place, place.node.map(partial(_termwise, undo)), Mistake.RULE, 1, hint)
 
 
 def _termwise(function: Callable[[t.Node], t.Node], side: t.Node) -> t.Node:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 from ... import tree as t
 from ...notation.text import to_text
@@ -50,9 +50,10 @@ class Misreadings:
     def false_law(self) -> Explanation | None:
         """A law that takes the previous line to this one, or this one back to it."""
         search = self._search
-        own = misapplied(place for place in search.places if place.path[:1] != (0,))
+        laws = partial(misapplied, solving=self._slip.source is not None)
+        own = laws(place for place in search.places if place.path[:1] != (0,))
         backwards = (edit for edit in own if search.sieve.lets_through(edit.applied()))
-        edit = found[0] if (found := self._first(misapplied)) else next(backwards, None)
+        edit = found[0] if (found := self._first(laws)) else next(backwards, None)
         return edit and Explanation(edit.mistake, edit.hint)
 
     def misread(self, kinds: Collection[Mistake], cost: float) -> Explanation | None:
