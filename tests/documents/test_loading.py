@@ -48,6 +48,8 @@ def test_what_is_mathematics(name, text, expected):
         (r"\[ \begin{array}{rl} a &= b \\ &= c \end{array} \]", ["a &= b", "= c"]),
         (r"\[ a = \left\langle b \right. \\ \left. c \right\rangle \]", None),
         (r"\begin{align} a &= b \intertext{so {\em that}} c &= d \end{align}", ["a &= b", "c &= d"]),
+        (r"\[ a = \boxed{b = c} \]", ["a = b = c"]),
+        (r"\[ a \boxed{\sum_{i=1}^n b_i} \]", None),
         (r"\[ a = b \\ \vdots \\ + c \]", None),
         (r"\[ a = b \\ \vdots \\ c = d \]", ["a = b", "c = d"]),
         (r"\[ a = 1 \\ -a = -1 \]", ["a = 1", "-a = -1"]),

@@ -39,6 +39,9 @@ def verdict(line):
             r"\begin{cases} 1 & x \text{ is odd} \\ 0 \end{cases}",
             r"\begin{cases} 1 & x \text{ is even} \\ 0 \end{cases}",
         ),
+        (r"\int \cdots \int f(x_1) \, dx_1 \dots dx_k", r"\int \cdots \int f(x_1) \, dx_2 \dots dx_k"),
+        (r"P(\cup_k S_k)", r"P(\cap_k S_k)"),
+        (r"\nabla \cdot u", r"\nabla \cdot (2u)"),
         ("O(h^2)", "O(h)"),
     ],
 )

@@ -150,6 +150,9 @@ SPELLINGS = [
     ("x + x^{ab}", "x + x^{(ab)}", "x + x^{(a,b)}"),
     (r"\sum_{p,r} y^{(p,r)}", r"\sum_{p,r} y^{(pr)}", r"\sum_{p,r} y^{pr}"),
     (r"2 \mathrm{threshold}", "2 threshold", "2 t h r e s h o l d"),
+    (r"\sum_i S_{w,i}", r"\sum_i {S_w}_i", r"\sum_i S_i"),
+    ("2 K_{**}", "2 K_{* *}", "2 K_*"),
+    (r"\mathrm{gainratio}", r"gain\_ratio", r"\mathrm{gain}"),
     ("a b c d e", "abcde", r"\mathrm{abcde}"),
     (
         r"\begin{cases} a & x > 0 \\ b & \text{otherwise} \end{cases}",

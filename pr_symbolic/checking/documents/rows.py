@@ -1,6 +1,7 @@
 """Splits a formula into lines of working. A row that only carries on an expression stays with the row above."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from .delimiters import DISPLAYS
@@ -20,6 +21,9 @@ RELATION = (
     r"[=<>≤≥≠≈∝⇒⇔]|\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|propto|equiv|sim|simeq|in|triangleq|coloneqq|succ|succeq"
     r"|(?:[Ll]ong)?(?:[Ll]eft|[Rr]ight|[Ll]eftright)arrow|implies|iff|therefore)(?![A-Za-z])"
 )
+_FRAME = r"\\(?:boxed|fbox|(?:text)?color\s*\{\w+\})\s*\{"
+_SCRIPT = r"[_^]\s*\{[^{}]*\}"
+_FIRST_SIDE = 500
 _DOTS = r"(?:\\[lcv]?dots\s*|\.{3,})?"
 _OPERATOR = r"[-+−*/]|\\(?:times|cdot|pm|mp|odot)(?![A-Za-z])"
 
@@ -27,6 +31,7 @@ _OPERATOR = r"[-+−*/]|\\(?:times|cdot|pm|mp|odot)(?![A-Za-z])"
 def lines_of(formula: Excerpt) -> tuple[Excerpt, ...]:
     comments = (found.span() for found in re.finditer(r"(?<![\\\d])%.*", formula.text))
     text = blanked(formula.text, comments)
+    text = blanked(text, _frames(text))
     hidden, breaks = _layout(text)
     formula = replace(formula, text=blanked(text, hidden))
     lines: list[tuple[int, int]] = []
@@ -45,6 +50,18 @@ def lines_of(formula: Excerpt) -> tuple[Excerpt, ...]:
             depth + len(re.findall(r"[(\[]|\\\{|\\langle", row)) - len(re.findall(r"[)\]]|\\\}|\\rangle", row)),
         )
     return tuple(_without_margin(formula[start:end]) for start, end in lines)
+
+
+def _frames(text: str) -> Iterator[tuple[int, int]]:
+    r"""The two ends of each `\boxed{...}` or colour round a relation, which would leave its sides unbalanced."""
+    starts = {found.end() - 1: found.start() for found in re.finditer(_FRAME, text)}
+    opened: list[int] = []
+    for token in _TOKEN.finditer(text) if starts else ():
+        if token["brace"] == "{":
+            opened.append(token.start())
+        elif token["brace"] and opened and (at := opened.pop()) in starts:
+            related = re.search(RELATION, re.sub(_SCRIPT, "", text[at : min(token.start(), at + _FIRST_SIDE)]))
+            yield from ((starts[at], at + 1), token.span()) if related else ()
 
 
 def _layout(text: str) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
@@ -89,7 +106,7 @@ def _carries_on(above: str, row: str, open_brackets: int) -> bool:
         return False
     if re.search(rf"(?:(?<!\^)(?:{_OPERATOR})|{RELATION})$", above[-30:]):
         return True
-    outside = re.sub(r"[_^]\s*\{[^{}]*\}", "", row)
+    outside = re.sub(_SCRIPT, "", row)
     if re.search(RELATION, outside) and not re.search(r"\\right\s*\.$", above):
         return bool(re.match(rf"(?![-−])(?:{_OPERATOR}|\\left\s*\.)", row))
     return open_brackets > 0 or bool(re.match(rf"{_OPERATOR}|\\left\s*\.", row))

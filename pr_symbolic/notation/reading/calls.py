@@ -30,6 +30,8 @@ def call(r: Reading, atom: Atom, row: Row) -> n.Node:
     if name == "exp" and sup and not lone(sup, "number") and not (after and after.kind == "group"):
         return n.Call("exp", (r.expression(sup),), span=(atom.start, atom.end))
     if after is None or after.kind in SEPARATORS or after.kind == "times":
+        if name in ("var", "cov") and atom.is_plain:
+            return n.Symbol(name.title(), span=(atom.start, atom.end))
         raise ReadError(f"{name} needs an argument", atom.end)
     is_varied = atom.primes or (atom.sub and name not in ("log", "Pr", *_MOMENTS))
     if is_varied and not after.is_group("(", "[", r"\{"):

@@ -162,7 +162,11 @@ def _is_marked_off(atoms: Atoms, start: int, stop: int) -> bool:
 
 def gradient(r: Reading, atom: Atom, row: Row) -> n.Node:
     if (after := row.peek()) and after.kind == "times":
-        raise Unsupported("divergence and curl are not supported")
+        row.take()
+        field = join(r.factor(row))
+        shape = r.shape(field) if after.text == "times" else SCALAR
+        text = abstract.with_scripts(r, (r"\nabla", (field,)), atom.sub, atom.sup)
+        return abstract.guessed(f"{text[0]} {spell([after])} (#0)", text[1], row.span_from(atom), shape)
     pieces = [piece for piece in items(atom.sub) if piece]
     if len(atom.sub) == 2 and spell(atom.sub[:1]) == spell(atom.sub[1:]):
         pieces = [atom.sub[:1]]

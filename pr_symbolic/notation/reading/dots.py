@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Literal
 
@@ -61,7 +62,9 @@ def _is_unsaid(before: list[n.Node], after: list[n.Node]) -> bool:
     if not before or not after:
         return bool(before)
     ends = before[-1], after[0]
-    return ends[0] == ends[1] or all(any(isinstance(part, n.Opaque) for part in end.walk()) for end in ends)
+    return ends[0] == ends[1] or all(
+        any(isinstance(part, n.Opaque | n.Derivative) for part in end.walk()) for end in ends
+    )
 
 
 def _as_written(r: Reading, operator: Operator, operands: list[n.Node | None], place: Span) -> n.Node:
@@ -166,7 +169,7 @@ def _lettered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[
 
 def _numbered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[n.Node]) -> tuple[n.Node, int] | None:
     """The first value of the index, and how many of the written operands the pattern gives."""
-    instances = [_simplest(substitute(body, {index: number(k)})) for k in range(_LARGEST_START + 1)]
+    instances = _first_instances(body, index)
     targets = [_simplest(operand) for operand in reversed(written[-_LARGEST_START - 2 :])]
     if targets[0] not in instances or instances[1] == instances[2]:
         return None
@@ -182,6 +185,12 @@ def _numbered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[
 Form = tuple[Fraction, frozenset[tuple[object, object]]]
 
 
+@lru_cache(maxsize=256)
+def _first_instances(body: n.Node, index: n.Symbol) -> list[Form]:
+    return [_simplest(substitute(body, {index: number(k)})) for k in range(_LARGEST_START + 1)]
+
+
+@lru_cache(maxsize=4096)
 def _simplest(node: n.Node) -> Form:
     """A coefficient and powers, with the arithmetic done: `1 x^1` and `x` have one form. Order is ignored."""
     match node:

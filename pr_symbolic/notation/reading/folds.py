@@ -21,6 +21,7 @@ from .binders import (
     subscript_letters,
     subscripts,
 )
+from .building import join
 from .errors import ReadError
 from .idioms import as_sigma
 from .ranges import full_range
@@ -37,6 +38,11 @@ def big_operator(r: Reading, atom: Atom, row: Row) -> n.Node:
         return letters.letter(r, as_sigma(atom), row)
     if after is None or after.kind in SEPARATORS:
         raise ReadError(f"{spell([atom.but(sub=(), sup=())])} needs something after it", atom.end)
+    if after.kind == "dots" and has(row.atoms[row.at + 1 : row.at + 2], "big"):
+        row.take()
+        inner = join(r.factor(row))
+        text, arguments = abstract.with_scripts(r, (spell([atom.but(sub=(), sup=())]), (inner,)), atom.sub, atom.sup)
+        return n.Opaque(text + r" \cdots #0", arguments, r.shape(inner), span=row.span_from(atom))
     if name in INTEGRALS:
         return integrals.integral(r, atom, row)
     if name == "lim" and has(atom.sub, "relation"):

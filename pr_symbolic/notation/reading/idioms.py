@@ -103,6 +103,8 @@ def respell(atoms: list[Atom]) -> list[Atom]:
             atom = atom.but(kind="big", text="sum" if atom.text == r"\Sigma" else "prod")
         elif atom.text == r"\Delta" and atom.is_plain and after and after.kind == "letter" and after.gap < THIN:
             atom, at = after.but(text=rf"\Delta {after.text}", start=atom.start, gap=atom.gap), at + 1
+        elif atom.text in (r"\cup", r"\cap") and atom.sub:
+            atom = atom.but(kind="big", text="big" + atom.text[1:])
         elif atom.text == r"\perp" and after and after.text == r"\perp":
             continue  # Two of them overlap to make the sign of independence.
         elif atom.text == "/" and after and _is_d(after):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from ...tree import ONE, Unsupported
 from ...tree import nodes as n
 from . import abstract
-from .atoms import SEPARATORS, Atom, Atoms, Row, has, lone, spell, split, term_end
+from .atoms import SEPARATORS, Atom, Atoms, Row, has, is_dots, lone, spell, split, term_end
 from .binders import mentions
 from .building import extent
 from .scripts import read_variable
@@ -24,7 +24,7 @@ def integral(r: Reading, atom: Atom, row: Row) -> n.Node:
     """Any but an integral by one scalar, with both its limits or neither, is kept as written."""
     inside, names = _integrand(row)
     place = row.span_from(atom)
-    variables = [r.expression(name) for name in names]
+    variables = [n.Opaque(r"\cdots") if is_dots(name) else r.expression(name) for name in names]
     symbols = [variable for variable in variables if isinstance(variable, n.Symbol)]
     with r.binding(variables=symbols):
         body = r.expression(inside) if inside else ONE
@@ -49,19 +49,21 @@ def _integrand(row: Row) -> tuple[Atoms, list[Atoms]]:
     if at is None:
         return _differential_above(row.take_until(term_end(atoms, start)))
     inside, names = row.take_until(at), list[Atoms]()
-    while row.at < len(atoms) and _is_differential(atoms, row.at):
+    while _is_differential(atoms, row.at):
         row.take()
         name = [row.take()]
         if (after := row.peek()) and name[0].text in _MEASURES and is_lone_argument(after) and inside:
             name.append(row.take())
         names.append(name)
+        if has(atoms[row.at : row.at + 1], "dots") and _is_differential(atoms, row.at + 1):
+            names.append([row.take()])
     if not inside and (after := row.peek()) and after.kind not in ("sign", "times", *SEPARATORS):
         inside = row.take_until(term_end(atoms, row.at))
     return inside[:-1] if has(inside[-1:], "times") else inside, names
 
 
 def _is_differential(atoms: Atoms, at: int) -> bool:
-    if atoms[at].text != "d" or not atoms[at].is_plain or at + 1 == len(atoms):
+    if at + 1 >= len(atoms) or atoms[at].text != "d" or not atoms[at].is_plain:
         return False
     after, upright = atoms[at + 1], atoms[at].kind == "partial" or atoms[at].font == r"\mathrm"
     return (

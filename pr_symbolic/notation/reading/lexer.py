@@ -10,9 +10,11 @@ from .errors import MAX_DEPTH, MAX_DIGITS, MAX_LENGTH, MAX_TOKENS, ReadError, to
 from .vocabulary import COMBINING, EMBEDDED, NEED_BRACKET, PHRASES, SHORT_GREEK, TOKENS, WORDS
 
 _LATIN = "A-Za-zＡ-Ｚａ-ｚℎ\U0001d400-\U0001d537\U0001d56c-\U0001d6a3"
+_ABBREVIATION = r"s\.t\.|i\.i\.d\.?|i\.e\.|e\.g\.|w\.r\.t\.?|w\.p\.|a\.[se]\."
 _TOKEN = (
     r"([\s\u200b\ufeff]*)(?:"
-    r"(?P<prose>[\u4e00-\u9fff]+|s\.t\.|i\.i\.d\.?)"
+    rf"(?P<prose>[\u4e00-\u9fff]+|{_ABBREVIATION})"
+    r"|(?P<joined>[A-Za-z]{2,}(?:\\_[A-Za-z]{2,})+)"
     rf"|(?P<word>log(?:2|10)(?=\()|[{_LATIN}]+)"
     r"|(?P<number>(?:\d+\.\d+|1)[eE][-+]?\d{1,3}(?![\d.\w^])|\d{1,3}(?:(?:\\,|\{,\})\d{3})+(?!\d)|\d+(?:\.\d+)?|\.\d+)"
     r"|(?P<dots>\.{2,}|·{3,}|(?:\\cdot\s*){3}(?![a-z]))"
@@ -22,7 +24,7 @@ _TOKEN = (
     r"|(?P<escaped>\\_(?=[\w{\\])(?![A-Za-z]{2}))"
     r"|(?P<upright>\{\s*\\rm\s+[A-Za-z]+\s*\})"
     r"|(?P<skip>\\(?:hspace\*?\s*\{[^{}]*\}|(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{2}))"
-    r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|\*\*|\+/-|%pi|%e|\S))"
+    r"|(?P<token>\\[A-Za-z]+|\\.|<==?>|==?>|[<>=:]=|=:|->|(?<![{*])\*\*|\+/-|%pi|%e|\S))"
 )
 _NARROW_SKIP = r"-|(?<![\d.])(?:\d(?:\.\d*)?\s*(?:pt|mu)|[0-2](?:\.\d*)?\s*mm|0?\.[0-2]\d*\s*cm|0?\.\d+\s*e[mx])"
 _SPACES_IN_A_QUAD = 3
@@ -83,6 +85,8 @@ class _Lexer:
                     raise OverBudget(f"a number has more than {MAX_DIGITS:,} digits")
                 digits = written if written.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), written)
                 self.emit("number", digits.replace("\\,", "").replace("{,}", ""), start, end)
+            elif kind == "joined":
+                self.emit("letter", written.replace(r"\_", ""), start, end, r"\mathrm")
             elif kind == "upright":
                 self.upright(r"\mathrm", start + written.index(r"\rm") + 4, end - 1, start, end)
             elif kind == "skip":
@@ -285,7 +289,7 @@ _HANDLED = frozenset(
 
 
 def _is_remark(font: str, content: str) -> bool:
-    if re.search(r"[\u4e00-\u9fff\"“]|^s\.t\.|^i\.i\.d", content):
+    if re.search(rf"[\u4e00-\u9fff\"“]|^(?:{_ABBREVIATION})", content):
         return True
     if font == r"\text":
         return content.count("(") != content.count(")") or bool(

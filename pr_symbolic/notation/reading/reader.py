@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple, cast
 
-from ...tree import Given, Givens, Node, Premise, PrSymbolicError, Unsupported
+from ...tree import Given, Givens, Node, Premise, PrSymbolicError, ShapeError, Unsupported
 from . import abstract, declarations, premises, spaces, statements
 from .atoms import Atoms, split
 from .errors import MAX_LENGTH, ReadError
@@ -135,3 +135,5 @@ def _errors_in(text: str) -> Iterator[None]:
     except ReadError as error:
         error.text = text
         raise
+    except ShapeError as clash:
+        raise Unsupported(f"what it means depends on shapes that do not fit ({clash})") from clash

@@ -10,7 +10,7 @@ from .vocabulary import GRIDS
 
 _SIMPLE = frozenset({"letter", "number", "sign", "times", "relation", "comma", "function"})
 _IDIOMATIC = frozenset({"big", "partial", "infix", "not", "bar", "left bar", "blank", "switch", "cell", "dots"})
-_IDIOMATIC_TEXTS = frozenset({"/", r"\perp", r"\Sigma", r"\Pi", r"\Delta"})
+_IDIOMATIC_TEXTS = frozenset({"/", r"\perp", r"\cup", r"\cap", r"\Sigma", r"\Pi", r"\Delta"})
 _LONGEST_SCRIPT = 30
 _AFTER_SIGN = frozenset({"close", "relation", "comma", "sign", "times", "partial", "bar", "row", "cell"})
 """The kinds before which the minus in `f^-` is the whole script."""
@@ -194,6 +194,11 @@ class _Builder:
         content = self.script(mark, base)
         while content and content[0].kind == "prime":
             base.primes += len(content.pop(0).text)
+        if lowered and content and base.is_group("{") and base.is_plain and _has_label(base.inside):
+            inner = base.inside[0]  # {S_w}_i is S_{w,i}.
+            comma = Atom("comma", ",", mark.start, mark.start)
+            atoms[-1] = inner.but(sub=[*inner.sub, comma, *content], start=base.start, end=mark.end, gap=base.gap)
+            return
         if content and (base.sub if lowered else base.sup):
             if base.is_group("{") and len(base.inside) == 1 and base.inside[0].is_group("{"):
                 raise ReadError("there are too many scripts here", mark.start)
@@ -296,6 +301,10 @@ def _without_cell_braces(atoms: list[Atom]) -> list[Atom]:
     cells, separators = split(atoms, ("cell", "row"))
     bare = [cell[0].inside if len(cell) == 1 and cell[0].is_group("{") and cell[0].is_plain else cell for cell in cells]
     return [atom for at, cell in enumerate(bare) for atom in (*cell, *separators[at : at + 1])]
+
+
+def _has_label(atoms: Atoms) -> bool:
+    return len(atoms) == 1 and atoms[0].kind == "letter" and bool(atoms[0].sub) and not atoms[0].sup
 
 
 def _is_bare(atom: Atom) -> bool:
