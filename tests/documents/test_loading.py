@@ -183,7 +183,7 @@ def test_what_cannot_be_checked_is_refused(data, name, message):
 
 @pytest.mark.parametrize("name", ["a.md", "a.tex", "a.txt"])
 @pytest.mark.parametrize(
-    "unit", ["$", "$a\n\n", r"\[", r"\\(", r"\begin{align}", "{", "`", "<!--", r"\def\a{", "> ", "="]
+    "unit", ["$", "$a\n\n", r"\[", r"\\(", r"\begin{align}", "{", "`", "<!--", r"\def\a{", r"\def\a{\a}\a", "> ", "="]
 )
 def test_markup_that_never_closes_takes_linear_time(unit, name):
     start = time.process_time()

@@ -251,3 +251,8 @@ def test_input_past_a_limit_is_refused_quickly(unit, length):
     with pytest.raises((OverBudget, ReadError)):
         read(text)
     assert time.process_time() - start < 2
+
+
+def test_a_part_that_is_read_twice_cannot_nest_without_limit():
+    with pytest.raises(OverBudget, match="too much work"):
+        read("I[" * 22 + "x" + r" \in A]" * 22)

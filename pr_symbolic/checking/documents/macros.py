@@ -116,7 +116,7 @@ class Macros:
     def __init__(self) -> None:
         self.known: dict[str, Macro] = {}
         self.problems: list[str] = []
-        self._work = self._malformed = 0
+        self._work = self._malformed = self._runaways = 0
 
     def expand(self, excerpt: Excerpt) -> Iterator[Excerpt | Include]:
         """The text without its definitions, in stretches between the files that it includes."""
@@ -154,6 +154,9 @@ class Macros:
             if self._work > budget:
                 name = excerpt.text[use[0] : use[1]]
                 self.problems.append(f"{excerpt.place(use[0])}: {name} grows past {MAX_EXPANSION:,} characters")
+                self._runaways += 1
+                if self._runaways > _MOST_MALFORMED:
+                    raise DocumentError(self.problems[-1])
                 self.known.pop(name, None)
                 del source.frames[1:], done[kept:]
                 document.at = use[1]

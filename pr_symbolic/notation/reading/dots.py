@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ...tree import ONE, SCALAR, ZERO, Unsupported
 from ...tree import nodes as n
-from ...tree.build import factors_of, number
+from ...tree.build import add, factors_of, number, rational, terms_of
 from ...tree.scope import all_keys, substitute
 from . import abstract
 from .atoms import SEPARATORS, Atoms
@@ -24,6 +24,7 @@ _INFINITY = n.Constant("infinity")
 _LARGEST_START = 12
 _LARGEST_TERM = 200
 _WIDEST_GROUP = 4
+_LONGEST_RUN = 4
 
 
 def is_gap(atoms: Atoms, at: int) -> bool:
@@ -105,10 +106,9 @@ def _match(r: Reading, operator: Operator, before: list[n.Node], after: list[n.N
         return None
     directions = (after, before, False), (before[::-1], after[::-1], True)
     for find_start, (ends, starts, turned) in product((_numbered_start, _lettered_start), directions):
-        for count in range(min(len(ends), 4), 0, -1):
+        for count in range(min(len(ends), _LONGEST_RUN), 0, -1):
             for body, upper in _patterns(ends[count - 1], index, starts[-1]):
-                lead = [substitute(body, {index: n.Add((upper, number(k - count + 1)))}) for k in range(count - 1)]
-                fits = list(map(_simplest, lead)) == list(map(_simplest, ends[: count - 1]))
+                fits = all(_instance(body, index, upper, k - count + 1) == _simplest(ends[k]) for k in range(count - 1))
                 if fits and (start := find_start(body, index, upper, starts)):
                     node = n.Fold(operator, index, start[0], upper, body)
                     return (node, count, start[1]) if turned else (node, start[1], count)
@@ -122,7 +122,7 @@ def _patterns(last: n.Node, index: n.Symbol, first: n.Node | None = None) -> Ite
         body = _replaced(last, part, index)
         if not isinstance(part, n.Add | n.Mul) or body.free.keys().isdisjoint(part.free):
             yield body, part
-    for part in parts if first else ():
+    for part in parts[:_LONGEST_RUN] if first else ():
         yield _replaced(last, part, index, first), part
 
 
@@ -155,16 +155,29 @@ def _replaced(node: n.Node, old: n.Node, new: n.Node, model: n.Node | None = Non
 
 def _lettered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[n.Node]) -> tuple[n.Node, int] | None:
     r"""As in `x_{k+1} + \dots + x_n`. Something must show that the index rises: a second operand, or the `+ 1`."""
-    targets = [_simplest(operand) for operand in written[-_LARGEST_START:]]
-    for count in range(len(targets), 0, -1):
-        scripted = (part for part in written[-count].walk() if isinstance(part, n.Symbol | n.Entry))
-        for lower in dict.fromkeys(each for part in scripted for each in part.indices if each.free):
-            shifted = isinstance(lower, n.Add) and isinstance(lower.terms[-1], n.Number)
-            rises = count > 1 or (shifted and upper.free.keys().isdisjoint(lower.free))
-            *run, later = (_simplest(substitute(body, {index: n.Add((lower, number(k)))})) for k in range(count + 1))
-            if rises and upper.free and run == targets[-count:] and later not in targets:
-                return lower, count
+    if not upper.free:
+        return None
+    targets = [_simplest(operand) for operand in written[-_LONGEST_RUN:]]
+    scripted = (part for part in written[-1].walk() if isinstance(part, n.Symbol | n.Entry))
+    for last in list(dict.fromkeys(each for part in scripted for each in part.indices if each.free))[:_LONGEST_RUN]:
+        count = 0
+        while count < len(targets) and _instance(body, index, last, -count) == targets[-1 - count]:
+            count += 1
+        shifted = isinstance(last, n.Add) and isinstance(last.terms[-1], n.Number)
+        rises = count > 1 or (count and shifted and upper.free.keys().isdisjoint(last.free))
+        if rises and _instance(body, index, last, 1) not in targets:
+            return _shifted(last, 1 - count), count
     return None
+
+
+def _shifted(value: n.Node, step: int) -> n.Node:
+    *terms, end = terms_of(value)
+    offset = rational(end)
+    return add(value, number(step)) if offset is None else add(*terms, number(offset + step))
+
+
+def _instance(body: n.Node, index: n.Symbol, value: n.Node, step: int) -> Form:
+    return _simplest(substitute(body, {index: _shifted(value, step)}))
 
 
 def _numbered_start(body: n.Node, index: n.Symbol, upper: n.Node, written: list[n.Node]) -> tuple[n.Node, int] | None:

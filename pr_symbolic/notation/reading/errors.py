@@ -5,6 +5,8 @@ from ...tree import OverBudget, PrSymbolicError
 MAX_LENGTH = 20_000
 MAX_TOKENS = 6_000
 MAX_DEPTH = 50
+MAX_OPERANDS = 2 * MAX_TOKENS
+"""How many one reading may take in. Some parts are read twice, which doubles with each level that they nest."""
 MAX_DIGITS = 1_000
 
 

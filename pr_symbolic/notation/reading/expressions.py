@@ -5,11 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...tree import ONE, SCALAR, TWO, Add, Call, Div, Key, Matrix, Mul, Neg, Node, Opaque, Shape, Symbol, Unsupported
+from ...tree import (
+    ONE,
+    SCALAR,
+    TWO,
+    Add,
+    Call,
+    Div,
+    Key,
+    Matrix,
+    Mul,
+    Neg,
+    Node,
+    Opaque,
+    OverBudget,
+    Shape,
+    Symbol,
+    Unsupported,
+)
 from . import abstract, derivatives, dots, operands, scripts, statements
 from .atoms import SEPARATORS, SPACED, Atom, Atoms, Row, has, span, spell
 from .building import extent, is_number, join
-from .errors import MAX_DEPTH, ReadError, too_deep
+from .errors import MAX_DEPTH, MAX_OPERANDS, ReadError, too_deep
 from .knowledge import Knowledge
 from .sizes import Sizes
 
@@ -29,6 +46,7 @@ class Reading:
         self.lower_signs = False  # Which way a ± is taken.
         self.has_choice = False
         self.depth = 0
+        self._operands = 0
 
     def apart(self) -> Reading:
         """A reading for the limits of a sum elsewhere."""
@@ -253,6 +271,9 @@ class Reading:
         atom = row.peek()
         if atom is None:
             raise ReadError("something is missing here", row.atoms[-1].end)
+        self._operands += 1
+        if self._operands > MAX_OPERANDS:
+            raise OverBudget("the formula takes too much work to read")
         outer = self.depth
         self.descend()
         node = operands.operand(self, row)
