@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property
-from operator import attrgetter
+from operator import attrgetter, is_
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar, dataclass_transform
+
+from .caching import cached
 
 Key = tuple[str, int]
 """What identifies a symbol, or a whole family: its name and how many indices it takes."""
@@ -26,16 +27,16 @@ class Node:
     _fields: ClassVar[tuple[str, ...]]
     _branches: ClassVar[tuple[str, ...]]
 
-    @cached_property
+    @cached
     def shape(self) -> Shape:
         """Raises `ShapeError` if shapes clash anywhere below, so an ill-shaped tree can still be printed."""
         return shapes.shape_of(self)
 
-    @property
+    @cached
     def is_scalar(self) -> bool:
         return self.shape == SCALAR
 
-    @cached_property
+    @cached
     def children(self) -> tuple[Node, ...]:
         found: list[Node] = []
         for name in self._branches:
@@ -46,7 +47,7 @@ class Node:
                 found.append(branch)
         return tuple(found)
 
-    @cached_property
+    @cached
     def free(self) -> dict[Key, Symbol]:
         """The first use of each symbol or family that nothing here binds, in written order. Do not mutate."""
         return scope.free_symbols(self)
@@ -57,12 +58,15 @@ class Node:
         while stack:
             node = stack.pop()
             yield node
-            stack += reversed(node.children)
+            if children := node.children:
+                stack += children[::-1]
 
     def replace(self, **changes: Any) -> Self:
         copy = object.__new__(type(self))
-        state = self.__dict__
-        copy.__dict__.update({name: state[name] for name in self._fields}, **changes)
+        old, new = self.__dict__, copy.__dict__
+        for name in self._fields:
+            new[name] = old[name]
+        new |= changes
         return copy
 
     def map(self, change: Callable[[Node], Node]) -> Self:
@@ -71,14 +75,13 @@ class Node:
         for name in self._branches:
             old = getattr(self, name)
             if isinstance(old, tuple):
-                parts = tuple(map(change, old))
-                if any(new is not part for new, part in zip(parts, old, strict=True)):
+                if old and not all(map(is_, parts := tuple(map(change, old)), old)):
                     changes[name] = parts
             elif old is not None and (new := change(old)) is not old:
                 changes[name] = new
         return self.replace(**changes) if changes else self
 
-    @cached_property
+    @cached
     def _hash(self) -> int:
         return hash((type(self), type(self)._content(self)))
 
@@ -86,8 +89,10 @@ class Node:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         kind = type(self)
-        return self is other or (type(other) is kind and kind._content(self) == kind._content(other))
+        return type(other) is kind and self._hash == other._hash and kind._content(self) == kind._content(other)
 
     def __getstate__(self) -> dict[str, object]:
         # A cached hash is valid in one process only.
@@ -118,6 +123,8 @@ class Number(Node):
 
     value: Fraction
 
+
+Number._content = attrgetter("value.numerator", "value.denominator")  # far quicker to compare and hash than a Fraction
 
 ZERO, ONE, TWO = (Number(Fraction(n)) for n in range(3))
 
@@ -168,7 +175,7 @@ class Symbol(Node):
     declared: Shape = SCALAR
     raised: int = field(default=0, kw_only=True, compare=False)
 
-    @cached_property
+    @cached
     def key(self) -> Key:
         return self.name, len(self.indices)
 

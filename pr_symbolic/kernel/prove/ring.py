@@ -12,13 +12,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
 from itertools import permutations
 from math import factorial
 
 from flint import fmpq
 
 from ...tree import OverBudget, Unsupported
+from ...tree.caching import cached
 
 Index = int
 Atom = tuple[int, tuple[Index, ...]]
@@ -129,19 +129,19 @@ class Poly:
             result *= self
         return result
 
-    @cached_property
+    @cached
     def key(self) -> tuple[tuple[Term, int, int], ...]:
         return tuple(sorted((term, int(c.p), int(c.q)) for term, c in self))
 
-    @cached_property
+    @cached
     def atoms(self) -> tuple[Atom, ...]:
         return tuple(dict.fromkeys(atom for term in self.terms for atom, _ in term))
 
-    @cached_property
+    @cached
     def indices(self) -> frozenset[Index]:
         return frozenset(index for _, indices in self.atoms for index in indices)
 
-    @cached_property
+    @cached
     def mentions(self) -> frozenset[int]:
         return frozenset().union(*(self.ring.heads[head].mentions for head, _ in self.atoms))
 

@@ -5,7 +5,7 @@ Each derivative or expectation takes a new, higher `level`. A scalar of a lower 
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
 from .outcomes import Meter, Quantity
 
@@ -13,7 +13,9 @@ Monomial = tuple[int, ...]
 """The numbers of some variables in rising order, each as often as its power."""
 
 
-class Lifted(ABC):
+class Lifted:
+    """Not an `ABC`, whose `isinstance` is several times slower, for every operation asks."""
+
     __slots__ = ("level",)
     level: int
 

@@ -42,12 +42,11 @@ class Refuter:
             search, self._paused = self._paused, None
             if not (thorough and search and search.claim == claim):
                 search = Search(Trial(self._pool, claim))
-                search.follow(search.quick())
-            if thorough:
-                search.follow(search.thorough())
-                search.review()
-            self._paused = None if thorough else search
-            return search.finding()
+                found = search.begin()
+                if not thorough:
+                    self._paused = search
+                    return found
+            return search.finish()
         except PrSymbolicError as error:
             return Finding(reason=str(error))
         except RecursionError:

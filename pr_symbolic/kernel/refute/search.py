@@ -28,6 +28,7 @@ _QUICK_WORK = (FRUITLESS, 12_000, 1_500, -1)
 _ORDINARY_WORK = (FRUITLESS, 60_000, 60_000, -1)
 """The work after which ordinary points are given up, if the claim has held at 0, 1, 2 or 3 of them."""
 _THOROUGH_POINTS, _THOROUGH_WORK = 8, 20_000
+_CONVINCING, _SECOND_LOOK = 3, 2_000
 _RETRIES = 4
 _LARGE_SIZES, _LARGE_WORK = (7, 12, 25, 60, 150, 400, 1000, 3000), 4_000
 
@@ -65,15 +66,30 @@ class Search:
         self._arrays = solved_arrays(trial.claim, trial.conditions)
         self._gap = ""
         self._ordinary = enumerate(variants.ordinary())
+        self._rest = self._thorough()
 
-    def follow(self, schedule: Schedule) -> None:
+    def begin(self) -> Finding:
+        """A few points. If they say little, a few more: that is far cheaper than a proof that fails."""
+        self._follow(self._quick())
+        found = self._finding()
+        if 0 < found.held < _CONVINCING:
+            self._follow(self._rest, until=self._meter.used + _SECOND_LOOK)
+        # What else the second look saw counts only once the search is finished and reviewed.
+        return self._finding() if self._failure and not self._trial.doubt else found
+
+    def finish(self) -> Finding:
+        self._follow(self._rest)
+        self._review()
+        return self._finding()
+
+    def _follow(self, schedule: Schedule, until: int = SEARCH_WORK) -> None:
         try:
-            while not self._failure and (stop := next(schedule, None)):
+            while not self._failure and self._meter.used <= until and (stop := next(schedule, None)):
                 self._visit(*stop)
         except OverBudget as error:
             self._reason = str(error)
 
-    def finding(self) -> Finding:
+    def _finding(self) -> Finding:
         tally = self._tally
         held, undefined, unknown = tally["held"], tally["undefined"], tally["unknown"] + tally["tie"]
         if self._failure:
@@ -114,7 +130,7 @@ class Search:
             self._held += [point] if outcome.result == "held" else []
             self._meter.spend(meter.used + 10)
 
-    def review(self) -> None:
+    def _review(self) -> None:
         """After a thorough search: a few lucky points are no test."""
         if self._failure or not self._held:
             return
@@ -167,7 +183,7 @@ class Search:
         claim, tried = self._trial.claim, self._tally.total() > (self._trial.claim is not self.claim)
         return tried and not claim.free and all(part.is_scalar for part in parts(claim))
 
-    def quick(self) -> Schedule:
+    def _quick(self) -> Schedule:
         yield from self._generic(_QUICK_WORK)
         if not self._tally["held"] and not self._is_closed():
             yield from takewhile(lambda _: not self._tally["held"], self._unusual())
@@ -183,7 +199,7 @@ class Search:
             if tally["held"] and k > 15:
                 return
 
-    def thorough(self) -> Schedule:
+    def _thorough(self) -> Schedule:
         trial, meter = self._trial, self._meter
         if self._is_closed() or not self._tally.total():
             return
