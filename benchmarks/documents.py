@@ -22,16 +22,21 @@ from pr_symbolic.checking.documents.chains import chains_of
 from pr_symbolic.checking.documents.passages import INTERNAL, Passage
 
 JUDGED = ("proved", "tested", "wrong")
+TERM = r"(?:[^-+(){}\[\]]|\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\))+"
 SLIPS = {
     "sign": [(r"(?<![_^{])\+", "-"), (r"(?<=[\w)}\]])\s*-(?=\s*[\w\\(])", "+")],
     "factor": [(r"(?<![\w_^{.])2(?![\d.])", "3"), (r"\\frac\{1\}\{2\}", ""), (r"(?<=\\frac\{)1(?=\})", "2")],
     "exponent": [(r"\^(?:2|\{2\})", "^3"), (r"\^\{-1\}", "")],
     "transpose": [(r"\^(?:T|\\top|\{\s*(?:T|\\top|\\mathrm\{T\})\s*\})", " ")],
+    "term": [(rf"(?<=[\w)}}\]\s])[-+]{TERM}(?=[-+]|$)", "")],
+    "index": [(r"(?<=_)i|(?<=_\{)i(?=\})|(?<=\^\{\()i(?=\))", "j"), (r"(?<=_)[jk]|(?<=_\{)[jk](?=\})", "i")],
 }
 
 
 def load(paths):
-    found = [read_file(file) for path in paths for file in (documents_in(path) if path.is_dir() else [path])]
+    """A file named `_preamble.tex` gives its macros to the documents in and below its folder."""
+    files = [file for path in paths for file in (documents_in(path) if path.is_dir() else [path])]
+    found = [read_file(file, [each for up in file.parents for each in up.glob("_preamble.tex")]) for file in files]
     included = {file for document in found for file in document.files}
     return [document for document in found if not document.plain and Path(document.name).resolve() not in included]
 

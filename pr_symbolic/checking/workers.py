@@ -10,7 +10,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Self, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -55,7 +57,8 @@ class Workers:
         return ProcessPool(self._count, 0, _start, (self._caps, self._warm_up), context)
 
     def __enter__(self) -> Self:
-        _ = self._pool.active  # Asking starts the workers, which then warm up while the caller gets ready.
+        with _deaf_to_ctrl_c():
+            _ = self._pool.active  # Asking starts the workers, which then warm up while the caller gets ready.
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -108,6 +111,20 @@ class Workers:
         if isinstance(error, ProcessExpired | BrokenProcessPool):
             return "the checker crashed on it"
         return f"the checker failed on it ({type(error).__name__})"
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes inherit this, so Ctrl-C gets no traceback from one that is still importing."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would unblock the signal.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start(caps: Caps, warm_up: Callable[[], object] | None) -> None:

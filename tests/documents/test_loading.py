@@ -190,3 +190,8 @@ def test_markup_that_never_closes_takes_linear_time(unit, name):
     with suppress(DocumentError):
         read_bytes(("$x$ " + unit * (30_000 // len(unit))).encode(), name)
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize("text", ["a × b = b × a", "v≠0", "−2XT(y−Xw)+2λw=0", "(2XTX+λI)w=2XTy"])
+def test_unicode_mathematics_is_not_taken_for_another_encoding(text):
+    assert lines(text, "work.txt") == [text]

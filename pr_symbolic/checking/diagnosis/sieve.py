@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from math import isfinite
 
@@ -25,7 +25,7 @@ _FORESEEN = 20  # work beyond this many times a formula's weight, as in quadratu
 
 
 class Sieve:
-    """Candidates to replace the wrong `claim`. Once its budget is spent, nothing more gets through.
+    """Candidates to replace the wrong `claim`. Once its `work` is spent, nothing more gets through.
 
     The numbers are those of `probe(candidate)`, at points that satisfy the givens of `sampler`.
     If the claim holds at all of those, a `hard` sieve searches on for a point at which it fails.
@@ -40,7 +40,7 @@ class Sieve:
         hard: bool = True,
     ) -> None:
         self.kernel, self.claim, self.probe, self.sampler = kernel, claim, probe, sampler or kernel
-        self._work, self._verdicts, self._hard = _WORK, _VERDICTS, hard
+        self.work, self._verdicts, self._hard = _WORK, _VERDICTS, hard
         self._subtle = False  # the claim fails in a way that floats do not show
         self._spare: list[Point] | None = None
         self._values: dict[tuple[t.Node, Point], Entries | None] = {}
@@ -48,7 +48,7 @@ class Sieve:
 
     @property
     def spent(self) -> bool:
-        return self._work <= 0 or self._verdicts <= 0
+        return self.work <= 0 or self._verdicts <= 0
 
     @cached_property
     def points(self) -> list[Point]:
@@ -86,9 +86,9 @@ class Sieve:
         except t.PrSymbolicError:
             return None
         value = self.sampler.refuter.value(core, point, meter := Meter(_WORK))
-        self._work -= max(0, meter.used - _FORESEEN * _weight(core))
+        self.work -= max(0, meter.used - _FORESEEN * _weight(core))
         if value is None:
-            self._work -= _FAILURE
+            self.work -= _FAILURE
             return None
         digits = [entry for row in value for entry in row] if isinstance(value, tuple) else [value]
         if any(isinstance(entry, str) and "±" in entry for entry in digits):
@@ -97,11 +97,11 @@ class Sieve:
         return entries if all(map(isfinite, entries)) else None
 
     def _core(self, node: t.Node) -> t.Node:
-        self._work -= 2
+        self.work -= 2
         _ = node.shape
         core = self.sampler.unfold(node)
         _ = core.shape
-        self._work -= _weight(core)
+        self.work -= _weight(core)
         return core
 
     def gap(self, relation: t.Relation, point: Point) -> Entries | None:
@@ -130,7 +130,7 @@ class Sieve:
 
     def lets_through(self, candidate: t.Node) -> bool:
         """It holds where the claim failed, it fails at no point, and then the kernel passes it."""
-        self._work -= 1
+        self.work -= 1
         try:
             _ = candidate.shape
             probe = self.probe(candidate)
@@ -166,6 +166,7 @@ def _is_inverse(node: t.Node) -> bool:
     return isinstance(node, t.Pow) and isinstance(node.exponent, t.Neg) and not node.is_scalar
 
 
+@lru_cache(maxsize=4096)
 def _weight(node: t.Node) -> int:
     """Roughly what it costs to evaluate, in units of one scalar node."""
     inside = sum(map(_weight, node.children))

@@ -7,7 +7,8 @@ must be elementary or a known false law. In either case, no condition that autho
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ... import tree as t
@@ -17,11 +18,15 @@ from ...notation.text import to_text
 from ...tree.build import number
 from ..diagnosis import diagnose
 from ..diagnosis.places import Edit
+from ..diagnosis.repairs import explained
+from ..diagnosis.retyping import retyped
 from ..report import Diagnosis, Mistake
-from .abstraction import is_abstract, peeled
+from .abstraction import is_abstract
+from .accused import Accused
 from .conventions import excuses
+from .forms import peeled
 from .hazards import hazard
-from .near_misses import Accused, repair
+from .near_misses import NearMiss, Searcher
 from .scope import Fact
 from .trials import Trial
 
@@ -42,31 +47,65 @@ class Blame(NamedTuple):
 
 
 def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
+    """`trials` have the fewest facts first."""
     refuted = [trial for trial in trials if trial.verdict is Verdict.WRONG]
     fitting = [each for each in refuted if each.judgement.clash is None and isinstance(each.claim, t.Relation | t.Or)]
+    if miss := next(_near_misses(accused, trials), None):
+        return convicted(accused, miss.trial, miss)
     if not fitting:
         return _ill_shaped(accused, refuted[0]) if len(refuted) == len(trials) else _unjudged(trials, bool(refuted))
     nearest = min(fitting, key=lambda trial: (not _is_closed(trial, accused), len(trial.unshared), len(trial.facts)))
     if doubt := hazard(nearest, accused.text):
         return Blame(nearest, doubt=doubt)
-    # With the fewest facts, with the sides most alike, and with the most facts.
-    for trial in (each for each in fitting if each in (fitting[0], nearest, fitting[-1])):
-        if not hazard(trial, accused.text) and (edit := repair(accused, trial)):
-            return _convicted(accused, trial, edit)
-    for trial in (each for each in refuted[:3] if each.judgement.clash and not hazard(each, accused.text)):
-        if (edit := repair(accused, trial)) and edit.mistake is Mistake.TRANSPOSE:
-            return Blame(trial, diagnosed(accused, trial))
     doubtful = accused.wary or accused.is_stale(nearest) or any(trial not in refuted for trial in trials[:2])
     if doubtful or not _is_closed(nearest, accused) or any(_is_premise(fact, accused) for fact in nearest.facts):
         names = ", ".join(nearest.unshared[:4])
         return Blame(
             nearest, doubt=f"it may rest on something that is not stated about {names}" if names else _UNSTATED
         )
-    return _convicted(accused, nearest, None)
+    return convicted(accused, nearest, None)
 
 
-def diagnosed(accused: Accused, trial: Trial) -> Diagnosis:
-    return diagnose(accused.slip(trial))
+def _near_misses(accused: Accused, trials: Sequence[Trial]) -> Iterator[NearMiss]:
+    searcher = Searcher(accused)
+    for trial in (form for each in trials for form in (each, *each.others)):
+        refuted = trial.verdict is Verdict.WRONG and not trial.judgement.clash
+        relevant = refuted and not (accused.may_be_new and accused.is_superseded(trial))
+        if relevant and (miss := searcher.near_miss(trial)) and _is_telling(accused, miss):
+            yield miss
+
+
+def _is_telling(accused: Accused, miss: NearMiss) -> bool:
+    trial, edit = miss
+    if hazard(trial, accused.text, edit.place) or (accused.opens and accused.is_stale(trial) and _is_negated(trial)):
+        return False
+    # A definition may be given afresh, or turned round with the transpose of an orthonormal basis.
+    turned = edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk())
+    if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or edit.mistake is Mistake.INDEX))):
+        return False
+    # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
+    return not (accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE))
+
+
+def _is_negated(trial: Trial) -> bool:
+    """One section maximises a likelihood, and the next minimises its negative under the same name."""
+    claim = trial.claim
+    return _holds(trial.kernel, claim.replace(right=t.Neg(claim.right)) if isinstance(claim, t.Relation) else claim)
+
+
+def diagnosed(accused: Accused, trial: Trial, miss: NearMiss | None = None) -> Diagnosis:
+    """A counterexample in terms of stand-ins for abstract notation would tell the author nothing."""
+    if trial.claim == trial.reading.claim:
+        found = diagnose(accused.slip(trial))
+        if found.suggestion or not miss:
+            return found
+    elif miss and miss.is_as_written:
+        found = Diagnosis(miss.edit.mistake)
+    else:
+        return replace(diagnose(accused.slip(trial)), suggestion=None)
+    suggestion, span = retyped(accused.written_slip(trial), miss.edit)
+    mistake, hint, _ = explained(miss.edit)
+    return Diagnosis(mistake, found.counterexample, suggestion, hint, span)
 
 
 def _is_premise(fact: Fact, accused: Accused) -> bool:
@@ -79,17 +118,21 @@ def _unjudged(trials: Sequence[Trial], refuted: bool) -> Blame:
     return Blame(trial, doubt=trial.judgement.reason, may_be_new=abstract or refuted)
 
 
-def _convicted(accused: Accused, trial: Trial, edit: Edit | None) -> Blame:
+def convicted(accused: Accused, trial: Trial, miss: NearMiss | None) -> Blame:
     """The step is wrong, unless something excuses it."""
+    if trial.judgement.clash:
+        doubt = hazard(trial, accused.text, miss and miss.edit.place)
+        return Blame(trial, doubt=doubt) if doubt else Blame(trial, diagnosed(accused, trial, miss))
+    edit = miss and miss.edit
     scalars = all(symbol.is_scalar for symbol in trial.core.free.values())
     # An equation in one unknown, solved with no word between the lines, leaves nothing unsaid.
     bare = accused.arrow and scalars and len(trial.core.free) == 1 and _is_closed(trial, accused)
-    if not bare and (excuse := _excuse(trial, edit)):
-        return Blame(trial, doubt=f"it holds if {excuse}, which is not stated", may_be_new=False)
     if not (edit or bare or _is_plain(trial)):
         return Blame(trial, doubt=_UNSTATED, may_be_new=bool(accused.source or trial.facts))
+    if not bare and (excuse := _excuse(trial, edit)):
+        return Blame(trial, doubt=f"it holds if {excuse}, which is not stated", may_be_new=False)
     on_the_right = not accused.source and (edit is None or edit.place.path[:1] == (1,))
-    diagnosis = diagnosed(accused._replace(continues=accused.continues or on_the_right), trial)
+    diagnosis = diagnosed(accused._replace(continues=accused.continues or on_the_right), trial, miss)
     if diagnosis.mistake is Mistake.LOST_ROOT and not bare:
         return Blame(trial, doubt="there is another solution, which the words may rule out", may_be_new=False)
     if diagnosis.mistake is Mistake.DOMAIN and scalars and not edit and not (bare and _is_equation(trial.claim)):
@@ -100,7 +143,7 @@ def _convicted(accused: Accused, trial: Trial, edit: Edit | None) -> Blame:
 
 
 def _ill_shaped(accused: Accused, trial: Trial) -> Blame:
-    """Shapes that were only guessed convict if one token mends them, or if two bold vectors stand side by side."""
+    """Shapes that were only guessed convict if two bold vectors stand side by side."""
     clash = trial.judgement.clash
     if clash is None:
         return Blame(trial, doubt=_UNSTATED)
@@ -109,7 +152,7 @@ def _ill_shaped(accused: Accused, trial: Trial) -> Blame:
             isinstance(each, t.Symbol) and each.style in BOLD and each.shape.is_vector for each in clash.operands
         )
         transposes = any(isinstance(part, t.Transpose) for part in trial.claim.walk())
-        if (bold and transposes and isinstance(clash.node, t.Mul) and not accused.opens) or repair(accused, trial):
+        if bold and transposes and isinstance(clash.node, t.Mul) and not accused.opens:
             return Blame(trial, diagnosed(accused, trial))
     return Blame(trial, doubt=f"no shapes were found that fit ({clash})")
 
@@ -157,7 +200,7 @@ def _is_elementary(trial: Trial, accused: Accused) -> bool:
     """School algebra, a derivative, and an identity that stands alone leave no room for an unstated relation."""
     left = trial.claim.children[0]
     if isinstance(left, t.Derivative) and not accused.source:
-        return True
+        return isinstance(left.body, t.Apply) or not re.search(r"(?:\\nabla|∇)(?!\s*_)", accused.text)
     alone = accused.opens and not accused.source
     simple = all((symbol.is_scalar or alone) and not symbol.indices for symbol in trial.core.free.values())
     return simple and (isinstance(left, t.Apply | t.At | t.Integral | t.Limit) or not _uses_definitions(trial))

@@ -6,6 +6,7 @@ from itertools import groupby
 from ...notation import ReadError
 from ..report import LineReport
 from ..working import Working
+from . import cues
 from .chains import chains_of
 from .descriptions import hear
 from .loading import Document
@@ -34,6 +35,8 @@ def _check_prose(document: Document, givens: Sequence[str], advance: Callable[[]
     for at, (formula, own) in enumerate(cut):
         if formula.opens_section:
             scope.open_section()
+        elif cues.opens_part(formula.before):
+            scope.open_part()
         _give(scope.give, formula.givens)
         if own and not formula.display:
             hear(own[0].sides[0], (formulas[at], formula, formulas[at + 2]), scope)

@@ -20,8 +20,21 @@ _DOUBTING = (
     r"|guess|naively|whether|disprove|contradiction|typo|pitfall|misconception)\b|n't\b"
     r"|不成立|不一定|不等于|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
 )
+_RELYING = (
+    r"orthogonal|orthonormal|perpendicular|cross[- ]term|vanish|cancel|independen|uncorrelated|centered|centred"
+    r"|constant|ignor|omit|neglect|drop|irrelevant|正交|交叉项|独立|不相关|中心化|常数|忽略|省略|无关"
+)
 _ZEROING = r"\bto (?:zero|0)\b|\bequal(?:s| to)? (?:zero|0)\b|\bvanish|\bstationary|\bcritical|[为于] ?[0零]"
+_PART = (
+    r"\\item|\\(?:sub)?part\b|\\question|\\(?:subsubsection|paragraph)|\\begin\{(?:exa|ex\b|theo|lem|prop|cor|defin|rem)"
+    r"|(?m:^\W{0,4}(?:\d+[.)、]\s|[(（]\w{1,3}[)）]|[a-h]\)|Example|Exercise|Problem|Question|Case|例|习题|情[形况]))"
+)
 _END = r"[.!?;](?:\s|$)|[。！？；]|\n\s*\n"
+
+
+def opens_part(prose: str) -> bool:
+    """Whether an item, an example or an exercise starts here, which may use the same letters for other things."""
+    return bool(re.search(_PART, "$" + prose))
 
 
 def sentence_before(text: str) -> str:
@@ -57,6 +70,11 @@ def concludes(chain: Chain) -> bool:
 def doubts(chain: Chain) -> bool:
     """Whether the author may be quoting it in order to deny it."""
     return bool(re.search(_DOUBTING, f"{sentence_before(chain.lead)} {sentence_after(chain.tail)[:60]}"))
+
+
+def relies(chain: Chain) -> bool:
+    """Whether the words around it give a reason for terms to go."""
+    return bool(re.search(_RELYING, f"{chain.lead} {chain.formula.before} {chain.formula.after}".lower()))
 
 
 def zeroes(chain: Chain) -> bool:

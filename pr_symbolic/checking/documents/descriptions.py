@@ -51,7 +51,7 @@ def hear(subject: Side, neighbours: tuple[Formula | None, Formula, Formula | Non
             scope.declare(symbol, Declared(kind))
     if structure and (kind or re.search("[A-Z]", name)):
         key = frozenset([name])
-        scope.add(Fact(rf"{subject.text} \text{{ is {structure}}}", "", key, subject.number, scope.section, key=key))
+        scope.add(Fact(rf"{subject.text} \text{{ is {structure}}}", "", key, subject.number, scope.position, key=key))
 
 
 def _is_sizes(formula: Formula, after: str) -> bool:

@@ -8,20 +8,36 @@ from itertools import pairwise
 from ... import tree as t
 from ...notation.reading.knowledge import shape_or_none
 from ...notation.text import to_text
-from ...tree.scope import differentiated
+from ..diagnosis.places import Place
 from .trials import Trial
 
+_RAISED = r"(\w)\}?\^\{%s[a-z]"
+_ORDERS = ("O", "o", r"\mathcal{O}")
 _BRACKETED = r"\s*(?:\\left|\\[bB]igl?)?[(\[].*[)\]]\s*$"
 
 
-def hazard(trial: Trial, text: str) -> str:
-    """`text` is the step as it was written."""
+def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
+    """`text` is the step as it was written. If it holds once a place is `mended`, the rest was read rightly."""
     claim = trial.claim
+    if mended:
+        pairs = zip(mended.above, (*mended.above[1:], mended.node), strict=True)
+        inside = (outer for outer, inner in pairs if isinstance(outer, t.Mul) and not isinstance(inner, t.Symbol))
+        doubtful = [*inside, *mended.node.walk()] if not isinstance(mended.parent, t.Add) else []
+    else:
+        doubtful = list(claim.walk())
     if all(isinstance(side, t.Number) for side in claim.children):
         return "it may be the end of a proof by contradiction"
-    for part in claim.walk():
+    for part in doubtful:
         if isinstance(part, t.Mul) and (letter := _may_be_applied(part, text)):
             return f"{to_text(letter)} may be a function"
+    for part in mended.above if mended else claim.walk():
+        if isinstance(part, t.Apply) and part.function.name in _ORDERS:
+            return "it has terms of a higher order"
+    if set(re.findall(_RAISED % r"\(", text)) & set(re.findall(_RAISED % r"\[", text)):
+        return "its superscripts in round and in square brackets may mean different things"
+    for part in trial.reading.claim.walk():
+        if isinstance(part, t.Matrix | t.Table) and trial.judgement.clash and t.ONE in part.shape:
+            return "a list of entries may be a row or a column"
         if isinstance(part, t.Fold) and part.operator.startswith("arg"):
             return "the range of its arg max or arg min is not known"
         if (
@@ -35,11 +51,6 @@ def hazard(trial: Trial, text: str) -> str:
 
 def _hidden_dependence(trial: Trial) -> str:
     givens = trial.kernel.givens
-    for part in trial.core.walk():
-        match part:
-            case t.Derivative(body, variable) if body.free and differentiated(variable).key not in body.free:
-                if not _is_one_term_of_many(part, trial.core):
-                    return f"something in it may depend on {to_text(variable)} without showing it"
     if _filters(trial.core) > _filters(trial.claim):
         return "it uses a sum over a subset, whose size is not known"
     for part in trial.claim.walk():
@@ -52,15 +63,6 @@ def _hidden_dependence(trial: Trial) -> str:
 def _filters(node: t.Node) -> bool:
     """Whether a sum picks its terms by the value of a label."""
     return any(isinstance(part, t.Fold) and getattr(part.where, "operator", "") == "=" for part in node.walk())
-
-
-def _is_one_term_of_many(derivative: t.Derivative, claim: t.Node) -> bool:
-    """A sum that is differentiated term by term may have a constant among its terms."""
-    moved = differentiated(derivative.variable).key
-    for part in claim.walk():
-        if isinstance(part, t.Add) and any(term in (derivative, t.Neg(derivative)) for term in part.terms):
-            return any(isinstance(other, t.Derivative) and moved in other.body.free for other in part.walk())
-    return False
 
 
 def _may_be_applied(product: t.Mul, text: str) -> t.Node | None:

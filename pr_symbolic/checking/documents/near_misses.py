@@ -2,84 +2,134 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
 from ... import tree as t
-from ..diagnosis import Slip
-from ..diagnosis.edits import ONE_TOKEN, edits
+from ...kernel.loose import is_loose
+from ...tree.build import is_equation
+from ...tree.scope import all_keys, pattern_of, primed, substitute_family
+from ..diagnosis.edits import OF_THE_PEN, ONE_TOKEN, SOLVED, edits
+from ..diagnosis.edits.making import is_square, replaced
+from ..diagnosis.edits.scalars import wrong_symbols
 from ..diagnosis.places import Edit, Place, flattened
 from ..diagnosis.repairs import Search
+from ..diagnosis.sieve import Sieve
 from ..diagnosis.solving import Solver
+from ..diagnosis.stock import Stock
+from ..premises import is_range
 from ..report import Mistake
-from .abstraction import peeled
-from .scope import Fact
+from .abstraction import Rewriting
+from .accused import Accused
+from .forms import peeled
 from .trials import Trial
 
 _NUMERIC = (Mistake.SIGN, Mistake.FACTOR)
 _STRUCTURAL = (Mistake.EXPONENT, Mistake.INDEX, Mistake.INVERSE, Mistake.ORDER, Mistake.TRANSPOSE)
+_MAY_LOSE_A_SYMBOL = (t.Derivative, t.Integral, t.Limit, t.Expectation, t.At, t.Cases, t.Indicator, t.Matrix)
+_WORK, _LEAST_WORK = 60_000, 4_000  # as the sieve counts it
+_LETTERED = r"^[^_^]+[_^]\W*[ijk]\W*$"
 
 
-class Accused(NamedTuple):
-    """The `text` of a step. If it `continues`, only its right side is its own. If `wary`, only a repair convicts.
+class NearMiss(NamedTuple):
+    """The `edit` is to the statement as it was written, unless it is a number that was solved for in its form."""
 
-    It may be the one that `opens` its chain. If it `may_redefine`, to differ from an earlier line by one token is no
-    slip. It may be worked out from a `source`, and an `arrow` or a bare line break may join the two.
-    """
+    trial: Trial
+    edit: Edit
 
-    text: str
-    continues: bool
-    wary: bool
-    opens: bool
-    section: int
-    may_redefine: bool
-    source: Fact | None = None
-    arrow: bool = False
+    @property
+    def is_as_written(self) -> bool:
+        return self.edit.place.above[0] is self.trial.reading.claim
 
-    def slip(self, trial: Trial) -> Slip:
-        before, claim = trial.last_premise if self.source else None, trial.claim
-        return Slip(
-            self.text, claim, claim, trial.kernel, trial.judgement, trial.reading.reader, before, self.continues
+    @property
+    def is_trivial(self) -> bool:
+        """Whether the mended step only says again what one side, or a line before, has said."""
+        mended = flattened(self.edit.applied())
+        same = len(set(mended.children)) == 1 and not self.trial.judgement.clash
+        return same or repeats(mended, self.trial.reading.reader.givens)
+
+
+class Searcher:
+    """Searches the trials of one step. Each search may take half of the work that is left."""
+
+    def __init__(self, accused: Accused) -> None:
+        self._accused, self._work = accused._replace(continues=False), _WORK
+        self._seen: set[tuple[t.Node, tuple[t.Premise, ...]]] = set()
+
+    def near_miss(self, trial: Trial) -> NearMiss | None:
+        """The token may be in the side before, if nothing was held against that."""
+        equates = isinstance(trial.claim, t.Or) or getattr(trial.claim, "operator", "") in ("=", "propto")
+        with suppress(t.PrSymbolicError, RecursionError):
+            key = trial.core, trial.kernel.givens.premises
+            if not equates or key in self._seen or len({_stem(name) for name, _ in _strays(trial)}) > 1:
+                return None
+            self._seen.add(key)
+            search = Search(self._accused.slip(trial))
+            for side in reversed(range(len(trial.reading.claim.children))) if search.places else ():
+                if self._work < _LEAST_WORK:
+                    break
+                search.sieve.work = share = self._work // 2
+                edit = self._mending(trial, search, side)
+                self._work -= share - search.sieve.work
+                if edit:
+                    return NearMiss(trial, edit)
+        return None
+
+    def _mending(self, trial: Trial, search: Search, side: int) -> Edit | None:
+        sieve, stock = search.sieve, Stock(self._accused.written_slip(trial))
+        places = _changed(trial.reading.claim, side)
+
+        def first(candidates: Iterable[Edit], write: Rewriting = trial.form.write) -> Edit | None:
+            affordable = takewhile(lambda _: not sieve.spent, candidates)
+            plausible = (edit for edit in affordable if _is_of_the_pen(edit, trial))
+            return next((edit for edit in plausible if sieve.lets_through(write(edit.applied()))), None)
+
+        if found := first(filter(_is_misspelt, _respellings(places, stock))):
+            return found
+        if _strays(trial) or _is_out_of_reach(trial, sieve, side) or not sieve.points:
+            return None
+        listed = sorted(edits(places, stock, OF_THE_PEN), key=lambda edit: edit.cost)
+        return (
+            first(edit for edit in listed if edit.cost < SOLVED)
+            or first(Solver(sieve, search.stock).numbers(_changed(trial.claim, side)), lambda node: node)
+            or first(edit for edit in listed if SOLVED <= edit.cost <= ONE_TOKEN and not trial.unshared)
         )
 
-    def is_stale(self, trial: Trial) -> bool:
-        """Another section may have been about another example."""
-        return any(fact.line and fact.section != self.section for fact in trial.facts)
+
+def _changed(claim: t.Node, side: int) -> list[Place]:
+    """The places of one side, but for those within a part that the other side has too."""
+    others = {part for at, other in enumerate(claim.children) if at != side for part in other.walk()}
+    copied = others if isinstance(claim, t.Relation) else set()
+    return [place for place in Place(claim).child(side).below() if copied.isdisjoint(place.above)]
 
 
-def repair(accused: Accused, trial: Trial) -> Edit | None:
-    """The token may be in the side before, if nothing was held against that."""
-    if getattr(trial.claim, "operator", "=") not in ("=", "propto") or _was_substituted(trial):
-        return None
-    if accused.opens and accused.is_stale(trial) and _is_negated(trial):
-        return None
-    search = Search(accused._replace(continues=False).slip(trial))
+def _is_out_of_reach(trial: Trial, sieve: Sieve, side: int) -> bool:
+    """Whether the other side depends on a symbol that this one lacks."""
+    if not is_equation(trial.core) or is_loose(trial.core):
+        return False
+    givens, other = trial.kernel.givens, trial.core.children[1 - side]
+    lacked = other.free.keys() - trial.core.children[side].free.keys() - _constrained(trial)
+    renamed, taken = other, all_keys(trial.core)
+    for key in (key for key in lacked if givens.domain(key) == "real" and not _is_index(key)):
+        general = pattern_of(other.free[key], taken)
+        renamed = substitute_family(renamed, general, primed(general, taken))
+    gap = renamed is not other and sieve.points and sieve.gap(t.Relation("=", other, renamed), sieve.points[0])
+    return bool(gap and any(gap))
 
-    def first(candidates: Iterable[Edit]) -> Edit | None:
-        affordable = takewhile(lambda _: not search.sieve.spent, candidates)
-        return next(
-            (e for e in affordable if _is_of_the_pen(e, trial) and search.sieve.lets_through(e.applied())), None
-        )
 
-    def within(places: list[Place]) -> Edit | None:
-        listed = (edit for edit in edits(places, search.stock) if edit.cost <= ONE_TOKEN)
-        found = first(sorted(listed, key=lambda edit: edit.cost))
-        if found is None and search.sieve.points and trial.judgement.clash is None:
-            found = first(Solver(search.sieve, search.stock).numbers(places))
-        return found
+def _constrained(trial: Trial) -> set[t.Key]:
+    givens = trial.kernel.givens
+    stated = [trial.kernel.unfold(premise.statement) for premise in givens.premises if not is_range(premise)]
+    stated += (node for law in givens.laws.values() for node in (law.symbol, *law.parameters))
+    return {key for node in stated for key in node.free}
 
-    try:
-        right = [place for place in search.places if place.path[:1] == (1,)]
-        found = within(right) or within([place for place in search.places if place.path[:1] != (1,)])
-    except (t.PrSymbolicError, RecursionError):
-        return None
-    if found and accused.may_redefine:
-        # A definition may be given afresh, or turned round with the transpose of an orthonormal basis.
-        turned = found.mistake is Mistake.INVERSE and isinstance(found.place.node, t.Transpose)
-        return None if turned or repeats(found.applied(), trial.reading.reader.givens) else found
-    return found
+
+def _is_index(key: t.Key) -> bool:
+    return key[0] in tuple("ijkl")
 
 
 def repeats(statement: t.Node, givens: t.Givens) -> bool:
@@ -91,31 +141,62 @@ def repeats(statement: t.Node, givens: t.Givens) -> bool:
     return flattened(statement) in map(flattened, said)
 
 
-def _was_substituted(trial: Trial) -> bool:
-    """Where each side has a symbol of its own, no sign or factor makes up for that."""
-    if trial.judgement.clash or any(not fact.name for fact in trial.facts):
-        return False
-    left, right = trial.vocabularies
-    alike = len({(name.lower(), count) for name, count in left | right}) < len(left | right)
-    return bool(left - right and right - left) and not alike
+def _strays(trial: Trial) -> set[t.Key]:
+    """The symbols that stand once, where nothing can cancel them. No sign or factor makes up for one."""
+    givens = trial.kernel.givens
+    if not is_equation(trial.claim):
+        return set()
+    uses = Counter(part.key for part in trial.core.walk() if isinstance(part, t.Symbol))
+    excused = _constrained(trial).union(*(part.free for part in trial.core.walk() if _may_lose_a_symbol(part)))
+    own = {key for key in trial.core.free if uses[key] == 1 and givens.domain(key) == "real" and not _is_index(key)}
+    return own - excused
 
 
-def _is_negated(trial: Trial) -> bool:
-    """One section maximises a likelihood, and the next minimises its negative under the same name."""
-    claim = trial.claim
-    negated = claim.replace(right=t.Neg(claim.right)) if isinstance(claim, t.Relation) else claim
-    return trial.kernel.judge(negated, explain=False).verdict.passed
+def _may_lose_a_symbol(node: t.Node) -> bool:
+    return (
+        isinstance(node, _MAY_LOSE_A_SYMBOL)
+        or (isinstance(node, t.Call) and node.name in ("var", "cov"))
+        or (isinstance(node, t.Mul | t.Pow) and t.ZERO in node.children)
+    )
+
+
+def _stem(name: str) -> str:
+    return re.split(r"[_^']", name)[0].lower()
+
+
+def _respellings(places: list[Place], stock: Stock) -> Iterator[Edit]:
+    """Other names for a symbol, for the letter of a sum that does not use it, or for a subscript read as a label."""
+    for place in places:
+        if isinstance(place.node, t.Symbol):
+            yield from edits([place], stock, [wrong_symbols])
+        match node := place.node:
+            case t.Fold(index=index, body=body) if index.key not in body.free:
+                for letter in (each for each in stock.indices if isinstance(each, t.Symbol) and each.key in body.free):
+                    yield replaced(place, node.replace(index=letter), Mistake.INDEX, 1.1)
+            case t.Symbol(name, ()) if re.search(_LETTERED, name):
+                members = (each.node for each in Place(place.above[0]).below() if each.node != node)
+                for other in dict.fromkeys(members):
+                    base = other.base if isinstance(other, t.Entry) else other
+                    if isinstance(base, t.Symbol) and _stem(base.name) == _stem(name) and other.children:
+                        yield replaced(place, other, Mistake.INDEX, 1.2)
 
 
 def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     """An edit that adds or removes a symbol may only be undoing a substitution."""
-    claim, place, written = trial.claim, edit.place, trial.reading.claim
+    place, written = edit.place, trial.reading.claim
+    claim = place.above[0]
     if edit.new == t.ZERO and place.role == "value":
         return False
-    if peeled(written) != written and "arg" in getattr(written.children[0], "template", ""):
-        return edit.mistake in (Mistake.SIGN, Mistake.EXPONENT) and len(place.path) > 1
-    if edit.mistake is Mistake.SYMBOL:
-        return _is_misspelt(edit, claim)
+    if "arg" in getattr(written.children[0], "template", "") and _scales_an_objective(edit):
+        return False
+    if edit.mistake not in _NUMERIC and claim.free and any(not side.free for side in claim.children):
+        return False
+    if _is_misspelt(edit):
+        return True
+    if isinstance(place.node, t.Symbol) and place.role == "value" and _is_index(place.node.key):
+        return False
+    if edit.mistake is Mistake.TRANSPOSE and _may_be_symmetric(place):
+        return False
     if edit.mistake in _NUMERIC:
         before, after = (_variables(node, trial.kernel.givens) for node in (place.node, edit.new))
         return before == after and edit.new.free.keys() <= claim.free.keys() | place.node.free.keys()
@@ -123,20 +204,43 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return False  # A number for an index makes a special case of anything.
     if isinstance(old := place.node, t.Symbol) and old.indices and edit.new == old.replace(indices=old.indices[::-1]):
         return False  # Distances, kernels and covariances are symmetric in their indices.
-    if edit.mistake not in _STRUCTURAL or (claim.free and any(not side.free for side in claim.children)):
+    if edit.mistake not in _STRUCTURAL or isinstance(place.node, t.Fold) > isinstance(edit.new, t.Fold | t.Pow):
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)
-    return all(old.free.keys() == new.free.keys() for old, new in sides)
+    return all(old.free.keys() == new.free.keys() for old, new in sides) or peeled(claim) != claim
+
+
+def _may_be_symmetric(place: Place) -> bool:
+    """A whole term that is square, as in `W^T S + S W`, may be known to be its own transpose."""
+    whole = isinstance(place.node, t.Mul | t.Fold) and isinstance(place.parent, t.Add | t.Neg)
+    return whole and is_square(place.node)
+
+
+def _scales_an_objective(edit: Edit) -> bool:
+    """A positive factor, or a power of the whole, does not move an optimum."""
+    if edit.mistake in (Mistake.SIGN, Mistake.TRANSPOSE, Mistake.INDEX):
+        return len(edit.place.path) < 2
+    return not any(isinstance(node, t.Add) for node in edit.place.above) or edit.mistake is Mistake.FACTOR
 
 
 def _variables(node: t.Node, givens: t.Givens) -> Counter[t.Key]:
     return Counter(part.key for part in node.walk() if isinstance(part, t.Symbol) and givens.domain(part.key) != "size")
 
 
-def _is_misspelt(edit: Edit, claim: t.Node) -> bool:
-    """A letter that occurs once, where its other case stands everywhere else on the same side."""
-    old, new = edit.place.node, edit.new
-    if not (isinstance(old, t.Symbol) and isinstance(new, t.Symbol) and edit.place.path):
+def _is_misspelt(edit: Edit) -> bool:
+    """A name that stands nowhere else, for one that differs from it in case or in an index letter."""
+    old, new, claim = edit.place.node, edit.new, edit.place.above[0]
+    if isinstance(old, t.Fold) and isinstance(new, t.Fold):
+        return old.index != new.index
+    if not isinstance(old, t.Symbol) or any(isinstance(node, t.Expectation) for node in edit.place.above):
         return False
-    once = sum(isinstance(part, t.Symbol) and part.key == old.key for part in claim.walk()) == 1
-    return once and old.name.lower() == new.name.lower() and new.key in claim.children[edit.place.path[0]].free
+    if sum(isinstance(part, t.Symbol) and part.key == old.key for part in claim.walk()) > 1:
+        return False
+    if edit.place.role == "index":
+        return old.name in tuple("ijk") and isinstance(new, t.Symbol)
+    if re.search(_LETTERED, old.name):
+        alike = any(_stem(name) == _stem(old.name) for name, _ in list(new.free)[:1])
+        return alike and edit.mistake in (Mistake.INDEX, Mistake.SYMBOL)
+    own_side = claim.children[edit.place.path[0]]
+    recased = isinstance(new, t.Symbol) and old.name != new.name and old.name.lower() == new.name.lower()
+    return recased and new.free.keys() <= own_side.free.keys()

@@ -6,6 +6,7 @@ import heapq
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from ...notation.reading.knowledge import nodes_of, shape_or_none
 from ...notation.reading.outline import letters_in
 from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
+from ..diagnosis.edits.making import transposed
+from ..diagnosis.places import Place, put
 from .conventions import general
 from .fitting import Fitting, Misfit
 
@@ -35,7 +38,7 @@ _PRIORS: list[tuple[str, Costs]] = [
     (r"bold .*_", (2, 0, 2.5, 1.5)),
     (r"bold .*", (3, 0, 2.5, 1.5)),
     (r"(?:[A-Z]|\\[A-Z]\w+)__", (0, 2, 2, 4)),
-    (r"[NJLEZCFT]_?|\w\w+_?", (0, 1.5, 0.6, 4)),
+    (r"[NJLEZCFT]_?|[A-Za-z]{2,}_?", (0, 1.5, 0.6, 4)),
     (r"Y_?", (0.8, 0, 0.3, 4)),
     (r"[A-Z]_?|\\[A-Z]\w+_?", (0.9, 0.8, 0, 3)),
     (r"[xyzwuv]|\\(?:theta|beta|mu|omega)", (0.5, 0, 3, 2)),
@@ -48,7 +51,9 @@ _SENSIBLE = 0.75
 """How much dearer than the best a reading may be."""
 _FORCED = 2.4
 """A reading that goes this far against the fonts and the notation is none."""
-_TRIALS = 60
+STRAINED = 1.2
+"""From here up, a lost or a stray transpose is likelier than the reading."""
+_TRIALS, _FEW_TRIALS = 60, 6
 _REREADINGS = 4
 _READINGS = 3
 _SIZE_LETTERS = ("n", "m", "d", "p", "q", "r", "s", "D", "M", "K", "N", "P", "Q")
@@ -65,13 +70,15 @@ class Declared(NamedTuple):
 class Reading(NamedTuple):
     """`reader` knows the shapes and the givens. The `claim` is ill-shaped if no sensible shapes fit.
 
-    If it is not `as_declared`, the sizes that the document gave have been set aside.
+    If it is not `as_declared`, the sizes that the document gave have been set aside. The `strain` is how far the
+    shapes go against the letters and the fonts.
     """
 
     reader: Reader
     claim: t.Node
     inferred: tuple[str, ...]
     as_declared: bool
+    strain: float
 
 
 def readings(
@@ -82,6 +89,11 @@ def readings(
     If no shapes fit, there is one ill-shaped reading, or none if the givens are `optional`.
     """
     return _Search(claim, givens, around, declared, optional).readings()
+
+
+def eased_by_a_transpose(claim: str, around: Sequence[str], declared: Mapping[t.Key, Declared]) -> list[t.Node]:
+    """The parts of the claim that would let its symbols have much likelier shapes, if only they were transposed."""
+    return _Search(claim, (), around, declared, optional=False).eased()
 
 
 class _Search:
@@ -102,7 +114,7 @@ class _Search:
             t.Symbol(name) for name in (*_SIZE_LETTERS, *(f"n_{k}" for k in range(1, 10))) if name not in letters
         ]
         self.unknown = t.Symbol("n_0")
-        self._trees: dict[Kinds, tuple[t.Givens, t.Node]] = {}
+        self._done: dict[tuple[t.Shape, ...], tuple[Reader, t.Node]] = {}
         self.functions: set[t.Key] = set()
         self.symbols = self._symbols()
         arrays = re.search(_MATRIX_NOTATION, everything) or any(self._said(s).kind in KINDS[1:] for s in self.symbols)
@@ -112,6 +124,11 @@ class _Search:
         return self.declared.get(symbol.key, Declared(""))
 
     def _read(self, shapes: Mapping[t.Symbol, t.Shape]) -> tuple[Reader, t.Node]:
+        if (key := tuple(shapes.values())) not in self._done:
+            self._done[key] = self._read_afresh(shapes)
+        return self._done[key]
+
+    def _read_afresh(self, shapes: Mapping[t.Symbol, t.Shape]) -> tuple[Reader, t.Node]:
         reader = self.base.copy()
         for symbol, shape in shapes.items():
             if shape != t.SCALAR and symbol.key in self.functions:
@@ -161,10 +178,12 @@ class _Search:
             not bold and re.search(r"\\(?:mathbf|boldsymbol|bm|vec)\s*\{?\s*\\?[a-z]", everything) and word[0].islower()
         ):
             costs = (0, 0.8, 3, 3)  # An author who sets vectors in bold means a scalar by a plain letter.
+        elif not bold and re.search(r"\\(?:mathbf|boldsymbol|bm)", everything) and word.startswith("\\"):
+            costs = (0, *costs[1:])
         scripts = r"\}*(?:_\s*(?:\w|\{[^{}]*\}))?" if symbol.indices or "_" in symbol.name else r"\}*"
         called = r"\s*(?:\\left)?\([^()]*\)" * (symbol.key in self.functions)
         if letter and re.search(rf"(?<![\\_]){re.escape(letter[0])}{scripts}{called}\s*{_TRANSPOSE}", everything):
-            costs = (costs[0] + 1.5, max(0, costs[1] - 0.5), *costs[2:])
+            costs = (costs[0] + 1.5, max(0, costs[1] - 0.5 * (not bold)), *costs[2:])
         if said:
             costs = [
                 0 if kind == said else max(cost, _OTHERWISE_DECLARED) for kind, cost in zip(KINDS, costs, strict=True)
@@ -181,10 +200,8 @@ class _Search:
         }
 
     def _tree(self, kinds: Kinds) -> tuple[t.Givens, t.Node]:
-        if kinds not in self._trees:
-            reader, claim = self._read(self._shapes(kinds, rigid=False))
-            self._trees[kinds] = reader.givens, claim
-        return self._trees[kinds]
+        reader, claim = self._read(self._shapes(kinds, rigid=False))
+        return reader.givens, claim
 
     def _fit(self, tree: tuple[t.Givens, t.Node], kinds: Kinds, rigid: bool = False) -> Fitting:
         givens, claim = tree
@@ -219,11 +236,10 @@ class _Search:
                 return kinds
         raise errors[0]
 
-    def _ranked(self, start: Kinds) -> list[Kinds]:
-        """A best-first search, which changes only the symbols in a part that does not fit or is odd."""
-        tree = self._tree(start)
+    def _ranked(self, start: Kinds, tree: tuple[t.Givens, t.Node], trials: int = _TRIALS) -> dict[Kinds, float]:
+        """With their strains. A best-first search changes only the symbols in a part that does not fit or is odd."""
         queue, seen, found = [(self._cost(start), start)], {start}, list[tuple[float, Kinds]]()
-        for _ in range(_TRIALS):
+        for _ in range(trials):
             if not queue or (found and queue[0][0] > min(found)[0] + _SENSIBLE):
                 break
             cost, kinds = heapq.heappop(queue)
@@ -237,29 +253,46 @@ class _Search:
                 if other not in seen:
                     seen.add(other)
                     heapq.heappush(queue, (self._cost(other), other))
-        return [kinds for cost, kinds in sorted(found)[:_READINGS] if cost <= min(found)[0] + _SENSIBLE]
+        least = sum(map(min, self.costs))
+        return {kinds: cost - least for cost, kinds in sorted(found)[:_READINGS] if cost <= min(found)[0] + _SENSIBLE}
+
+    def eased(self) -> list[t.Node]:
+        start = self._first_readable()
+        givens, claim = self._tree(start)
+
+        def strain(node: t.Node, trials: int) -> float:
+            return min(self._ranked(start, (givens, node), trials).values(), default=inf)
+
+        own, found = strain(claim, _TRIALS), list[tuple[float, t.Node]]()
+        for place in Place(claim).below() if own >= STRAINED else ():
+            node, parent = place.node, place.parent
+            whole = isinstance(node, t.Symbol | t.Apply | t.Matrix | t.Derivative) or isinstance(parent, t.Mul)
+            written = node.span and node.free and place.role != "index" and not isinstance(parent, t.Transpose)
+            if written and (whole or isinstance(node, t.Transpose)):
+                found.append((strain(put(claim, place.path, transposed(node)), _FEW_TRIALS), node))
+        return [node for eased, node in sorted(found, key=itemgetter(0)) if eased < inf and eased <= own - STRAINED]
 
     def readings(self) -> Iterator[Reading]:
         start = self._first_readable()
         declared = any(self._said(symbol).shape not in (None, t.SCALAR) for symbol in self.symbols)
         fitted = False
-        ranked = self._ranked(start)
-        for kinds in ranked:
+        ranked = self._ranked(start, self._tree(start))
+        for kinds, strain in ranked.items():
             for rigid in (True, False)[not declared :]:
                 try:
-                    yield self._sized(kinds, self._fit(self._tree(kinds), kinds, rigid), rigid)
+                    yield self._sized(kinds, self._fit(self._tree(kinds), kinds, rigid), rigid, strain)
                     fitted = True
                     break
                 except Misfit:
-                    yield from [self._sized(kinds, None, rigid)] if rigid and not self.optional else ()
+                    yield from [self._sized(kinds, None, rigid, strain)] if rigid and not self.optional else ()
                 except t.Unsupported:
                     break
         # The shapes that the letters suggest may be right, and the formula at fault.
         if not self.optional and not (fitted and start in ranked):
-            reading = self._sized(start, None, rigid=True)
+            reading = self._sized(start, None, rigid=True, strain=0)
             yield from [reading] if not fitted or shape_or_none(reading.claim) is None else ()
 
-    def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool) -> Reading:
+    def _sized(self, kinds: Kinds, fitting: Fitting | None, rigid: bool, strain: float) -> Reading:
         names: dict[t.Node, t.Node] = {}
         taken = {size for symbol in self.symbols for size in self._said(symbol).shape or ()}
         spare = [size for size in self.spare if size not in taken]
@@ -276,7 +309,7 @@ class _Search:
         reader, claim = self._read(shapes)
         guessed = {s: shape for s, shape in shapes.items() if shape not in (t.SCALAR, self._said(s).shape)}
         inferred = (f"{to_text(symbol)} is {shape}" for symbol, shape in guessed.items())
-        return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid)
+        return Reading(reader, claim, (*inferred, *(note.rstrip(".") for note in reader.inferred)), rigid, strain)
 
 
 def _names(nodes: Iterable[t.Node], givens: t.Givens) -> set[str]:

@@ -49,7 +49,7 @@ def _restates(step: Step, name: str, scope: Scope) -> bool:
         return True
     worded = bool(re.search(r"\w", chain.lead))
     aligned = not worded and step.left.line is not chain.formula.lines[0]
-    return known.section == scope.section and (chain.arrow or aligned or (worded and cues.concludes(chain)))
+    return known.position == scope.position and (chain.arrow or aligned or (worded and cues.concludes(chain)))
 
 
 def _is_solved_later(step: Step, ahead: Sequence[Chain]) -> bool:

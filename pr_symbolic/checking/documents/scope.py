@@ -26,6 +26,13 @@ _ESTIMATE = r"^\\hat\{(.*)\}|\^\*|_(?:MLE?|MAP|LS|OLS|opt)$"
 _SPELT = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}
 
 
+class Position(NamedTuple):
+    """A `section` starts at a heading, and a `part` of it at an item of a list, an example or the like."""
+
+    section: int = 0
+    part: int = 0
+
+
 class Fact(NamedTuple):
     """`text` is a given. If it defines a symbol, that is its `name`. `names` are the others in it.
 
@@ -38,7 +45,7 @@ class Fact(NamedTuple):
     name: str
     names: frozenset[str]
     line: int = 0
-    section: int = 0
+    position: Position = Position()
     firm: bool = False
     key: frozenset[str] = frozenset()
     follows: bool = False
@@ -63,11 +70,11 @@ class Scope:
     """`equation` is the last one that was stated or worked out, and `intended` is what it was before a slip."""
 
     def __init__(self) -> None:
-        self.section = 0
+        self.position = Position()
         self.equation: Fact | None = None
         self.intended: Fact | None = None
         self.declared: dict[t.Key, Declared] = {}
-        self._declared_in: dict[t.Key, int] = {}
+        self._declared_in: dict[t.Key, Position | None] = {}
         self._definitions: dict[str, Fact] = {}
         self._other_forms: dict[str, list[Fact]] = {}
         self._premises: deque[Fact] = deque(maxlen=_REMEMBERED)
@@ -85,8 +92,14 @@ class Scope:
         return [self._sums[name] for name in sorted(names_in(text)) if name in self._sums] if bare else []
 
     def open_section(self) -> None:
-        self.section, self.equation = self.section + 1, None
+        self.position, self.equation = Position(self.position.section + 1), None
         self._sums.clear()
+
+    def open_part(self) -> None:
+        self.position = self.position._replace(part=self.position.part + 1)
+
+    def is_near(self, fact: Fact) -> bool:
+        return fact.position.section == self.position.section
 
     def relation(self, left: Side, right: Side) -> Fact:
         names = names_in(left.text) | names_in(right.text)
@@ -96,7 +109,7 @@ class Scope:
             "",
             names,
             right.number,
-            self.section,
+            self.position,
             key=names_in(left.text) or names,
             gives_value=bool(named_by(left.text)) and right.sign == "=",
         )
@@ -106,7 +119,7 @@ class Scope:
         if right.sign in ("=", ":=", "=:"):
             turned = _definition(right.text, left.text) if names_in(left.text) else None
             if found := _definition(left.text, right.text) or turned:
-                return found._replace(line=right.number, section=self.section)
+                return found._replace(line=right.number, position=self.position)
         return self.relation(left, right)
 
     def add(self, fact: Fact) -> None:
@@ -137,11 +150,15 @@ class Scope:
         known = self.declared.get(symbol.key)
         if said.shape or known is None or known.kind != said.kind:
             self.declared[symbol.key] = said
-            self._declared_in[symbol.key] = -1 if firm else self.section
+            self._declared_in[symbol.key] = None if firm else self.position
 
     def is_current(self, key: t.Key) -> bool:
-        """Whether the user, or this section, declared the symbol's sizes."""
-        return self._declared_in.get(key) in (-1, self.section) and self.declared[key].shape is not None
+        """Whether the user, or this part of the document, declared the symbol's sizes."""
+        return (
+            key in self.declared
+            and self._declared_in[key] in (None, self.position)
+            and self.declared[key].shape is not None
+        )
 
     def declare_from(self, text: str, firm: bool = False) -> tuple[t.Given, ...]:
         """Reads a given on its own, and notes the shapes in it. Raises if it cannot be read."""
@@ -175,7 +192,7 @@ class Scope:
         general = {
             name: fact for name, fact in definitions.items() if fact.names or "(" in fact.text.partition(":=")[0]
         }
-        recent = {name: fact for name, fact in definitions.items() if name in general or fact.section == self.section}
+        recent = {name: fact for name, fact in definitions.items() if name in general or self.is_near(fact)}
         needed, everything = _balancing(sides, recent), _closure(names, general)
         reach = names.union(*(fact.names for fact in (*needed, *firm)))
         stated = (fact for fact in (*later, *reversed(self._premises)) if not fact.name and fact.key)
@@ -183,7 +200,7 @@ class Scope:
         forms = [form for name in sorted(names) for form in self._other_forms.get(name, ())]
         direct = [fact for fact in (*everything, *forms) if fact.name in names]
         alone = sorted([*direct, *premises], key=lambda fact: -fact.line)[:_TRIED_ALONE]
-        current = [fact for fact in premises if fact.section == self.section or len(fact.names) == 1][:3]
+        current = [fact for fact in premises if self.is_near(fact) or len(fact.names) == 1][:3]
         guesses = [list(guess) for guess in islice(product(*_by_name(usual)), _TRIED_ALONE)]
         options = [needed, *([fact] for fact in alone), *guesses, *([*needed, fact] for fact in premises[:2])]
         options += [everything, [*needed, *current], [*everything, *current]]

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from ...tree import PrSymbolicError
@@ -116,7 +117,9 @@ def decode(data: bytes, file: str) -> str:
 
     if len(data) > MAX_BYTES:
         raise DocumentError(f"{file}: the file is larger than {MAX_BYTES // 10**6} MB")
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=inf)
+    # The library ranks mathematical signs as noise, so valid UTF-8 must come first.
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     # Input methods leave a stray backspace or the like in a text.
     text, controls = re.subn("[\1-\b]", " ", str(best))
     if best is None or "\0" in text or controls > len(text) // 100:

@@ -57,7 +57,7 @@ class Step(NamedTuple):
         return Judged(self.right, link, trial.inferred)
 
     def wrong(self, trial: Trial, diagnosis: Diagnosis, message: str = "") -> Judged:
-        right, moved = self.right, self._moved(diagnosis, trial)
+        right, moved = self.right, self._moved(diagnosis)
         other = f"line {self.left.number}" if self.left.number != right.number else "the side before it"
         unequal = "the two sides are not equal" if not self.prefix else f"this does not equal {other}"
         usual = unequal if right.sign == "=" else "this does not always hold"
@@ -65,10 +65,10 @@ class Step(NamedTuple):
         link = Link(trial.reading.claim, trial.judgement, right.span, trial.claim, said, None, lambda: moved)
         return Judged(right, link, trial.inferred)
 
-    def _moved(self, diagnosis: Diagnosis, trial: Trial) -> Diagnosis:
+    def _moved(self, diagnosis: Diagnosis) -> Diagnosis:
         skipped, line = len(self.prefix), self.right.line.text
         span = diagnosis.span if diagnosis.span and diagnosis.span[0] >= skipped else None
-        mended = diagnosis.suggestion if trial.claim == trial.reading.claim else None
+        mended = diagnosis.suggestion
         if mended and mended.startswith(self.prefix):
             mended = line[: self.start] + mended[skipped:] + line[self.right.span[1] :]
         shift = self.start - skipped

@@ -9,26 +9,37 @@ from functools import cached_property
 
 from ... import tree as t
 from ...kernel import Judgement, Kernel, Verdict
+from ...kernel.closed_forms import is_analytic
 from ...notation.text import latex_to_text
-from ...tree.scope import differentiated
-from ...tree.unfold import Unfolder
-from .abstraction import as_functions, narrowed, peeled, same_optimum, with_stated_values
+from ...tree.build import is_equation, terms_of
+from ...tree.scope import all_keys
+from .abstraction import hides_dependence
 from .conventions import conventions
-from .probability import by_joints
+from .forms import Form, forms
 from .readings import Declared, Reading, readings
 from .scope import Context
+
+_POINTS = 2
+_ANALYSIS = 300  # what an integral or a limit adds to the bulk
+_EFFORT = 2_500
+"""The bulk of the trials after which no more facts are tried for one step."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """`claim` is what the kernel was asked, after abstract notation was dealt with."""
+    """The kernel's judgement on one form of a reading. If it did not pass, nor did the `others`."""
 
     reading: Reading
     facts: Context
-    claim: t.Node
+    form: Form
     kernel: Kernel
     judgement: Judgement
     inferred: tuple[str, ...]
+    others: tuple[Trial, ...] = ()
+
+    @property
+    def claim(self) -> t.Node:
+        return self.form.claim
 
     @property
     def verdict(self) -> Verdict:
@@ -54,7 +65,17 @@ class Trial:
     def unshared(self) -> list[str]:
         """The names that only one side has."""
         left, right = self.vocabularies
-        return [latex_to_text(name) for name, _ in sorted(left ^ right)]
+        written = all_keys(self.reading.claim, *(each.body for each in self.reading.reader.givens.definitions.values()))
+        return [latex_to_text(name) for name, _ in sorted((left ^ right) & written)]
+
+    @property
+    def bulk(self) -> int:
+        """Roughly what it costs to judge. Premises have to be solved, and inequalities are slow to prove."""
+        givens = self.kernel.givens
+        written = (self.claim, *(each.body for each in givens.definitions.values()))
+        stated = sum(1 for each in givens.premises for _ in each.statement.walk())
+        own = sum(_ANALYSIS if is_analytic(part) else 1 for node in written for part in node.walk())
+        return (own + 4 * stated) * (1 if is_equation(self.claim) else 4)
 
     @property
     def last_premise(self) -> t.Node | None:
@@ -67,14 +88,19 @@ def trials(
 ) -> Iterator[Trial]:
     """Raises if the claim cannot be read in any context. A fact that cannot be read is only of no use."""
     errors: list[t.PrSymbolicError] = []
-    tried = False
+    tried = 0
     for facts in contexts:
+        optional = not all(fact.firm for fact in facts)
+        if optional and tried > _EFFORT:
+            return
         try:
-            optional = not all(fact.firm for fact in facts)
             for reading in readings(claim, [fact.text for fact in facts], around, declared, optional):
-                if not (optional and _is_vacuous(reading)):
-                    tried = True
-                    yield _trial(reading, facts)
+                if optional and _is_vacuous(reading):
+                    continue
+                trial = trial_of(reading, facts)
+                if not (optional and trial.verdict.passed and _is_degenerate(trial)):
+                    tried += sum(each.bulk for each in (trial, *trial.others))
+                    yield trial
         except t.PrSymbolicError as error:
             errors.append(error)
     if not tried:
@@ -90,42 +116,40 @@ def _is_vacuous(reading: Reading) -> bool:
             return True
         if isinstance(part, t.Derivative) and isinstance(part.body, t.Symbol | t.Apply) and part.variable.free:
             name = part.body.function if isinstance(part.body, t.Apply) else part.body
-            moved = differentiated(part.variable).key
-            if name.key in givens.definitions and moved not in Unfolder(givens, frozenset([moved]))(part.body).free:
+            if name.key in givens.definitions and hides_dependence(part, givens):
                 return True
     return False
 
 
-def _trial(reading: Reading, facts: Context) -> Trial:
-    """If no form of the claim passes, the last that is an equivalent of it stands."""
-    claim, givens = with_stated_values(peeled(reading.claim), reading.reader.givens)
-    usual = list(conventions(claim, givens))
-    givens = givens.plus(*(given for each in usual for given in each.givens))
+def _is_degenerate(trial: Trial) -> bool:
+    """Whether a premise makes a written term vanish. Then it is not the one meant, and any slip there would pass."""
+    claim, kernel = trial.claim, trial.kernel
+    if not (is_equation(claim) and (kernel.givens.premises or kernel.givens.laws)) or t.ZERO in claim.children:
+        return False
+    terms = [kernel.unfold(term) for term in terms_of(claim.right) if term.free and t.ZERO not in term.walk()]
+    points = kernel.refuter.points(_POINTS) if terms else []
+    return bool(points) and any(
+        all(kernel.refuter.holds_at(t.Relation("=", term, t.ZERO), point) for point in points) for term in terms
+    )
+
+
+def trial_of(reading: Reading, facts: Context) -> Trial:
+    """If no form of the claim passes, the last exact one stands."""
+    usual = list(conventions(reading.claim, reading.reader.givens))
+    givens = reading.reader.givens.plus(*(given for each in usual for given in each.givens))
     guessed = (re.sub(r"\$(.*?)\$", lambda maths: latex_to_text(maths[1]), fact.words) for fact in facts if fact.words)
     inferred = (*reading.inferred, *guessed, *(each.words for each in usual))
-
-    def asked(form: t.Node) -> Trial:
-        form, known = as_functions(form, givens)
-        kernel = Kernel(known)
-        judgement = kernel.judge(form, explain=False)
+    done: list[Trial] = []
+    for form in forms(reading.claim, givens):
+        kernel = Kernel(form.givens)
+        judgement = kernel.judge(form.claim, explain=False)
         if judgement.verdict is Verdict.WRONG and judgement.clash is None:
-            judgement = _rounded(kernel, form) or judgement
-        return Trial(reading, facts, form, kernel, judgement, inferred)
-
-    trial, written = asked(claim), [reading.claim]
-    if trial.verdict.passed or trial.judgement.clash:
-        return trial
-    # A derivative needs the parameters that `by_joints` leaves out.
-    plain = not any(isinstance(part, t.Derivative) for part in claim.walk())
-    if plain and not any(name in ("p", "P") for name, _ in givens.definitions) and by_joints(claim) != claim:
-        trial = asked(by_joints(claim))
-        written.append(by_joints(reading.claim))
-    others = [
-        *narrowed(by_joints(claim) if len(written) > 1 else claim),
-        *(form for each in written for form in same_optimum(each)),
-    ]
-    enough = map(asked, others)
-    return trial if trial.verdict.passed else next((other for other in enough if other.verdict.passed), trial)
+            judgement = _rounded(kernel, form.claim) or judgement
+        done.append(Trial(reading, facts, form, kernel, judgement, inferred))
+        if judgement.verdict.passed or (judgement.clash and form.exact):
+            return done[-1]
+    standing = next(trial for trial in reversed(done) if trial.form.exact)
+    return replace(standing, others=tuple(each for each in done if each is not standing))
 
 
 def _rounded(kernel: Kernel, claim: t.Node) -> Judgement | None:

@@ -24,6 +24,9 @@ def usual_facts(text: str) -> Iterator[Fact]:
                 yield _fact(member, script, f"{name}_{{ii}}", name, "on the diagonal")
         elif f"{name}_" in names and re.search(re.escape(name) + r"\}?\s*\^\s*\{\s*\([a-z]\)\s*\}(?!\s*_)", text):
             yield _fact(f"{name}_", "^{(i)}", f"{name}_i", name, "an entry")
+    if sigmoid := re.search(r"(\\sigma|σ)\s*(?:\\left|\\[bB]igg?l?)?\(", text):
+        words = "σ is the logistic function"
+        yield Fact(rf"{sigmoid[1]}(u) := \frac{{1}}{{1 + e^{{-u}}}}", r"\sigma", frozenset(), words=words)
     if "X" in names and r"\mu_X" in names:
         yield Fact(r"\mu_X := E[X]", r"\mu_X", frozenset("X"), words="μ_X is the mean of X")
 

@@ -78,7 +78,7 @@ def describe(trial: Trial, found: Point, outcome: Outcome) -> Counterexample:
     )
     notes = [*_functions(point), *_sets(point), *_outcomes(point), *_laws(point, trial.claim)]
     if outcome.tested != trial.whole:
-        notes.append("the terms that both sides share are left out")
+        notes.append("the terms that both sides share left out")
     return Counterexample(values, left, right, tuple(notes))
 
 

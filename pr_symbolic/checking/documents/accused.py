@@ -1,0 +1,48 @@
+"""A step that did not pass, with the circumstances that decide how much it takes to call it wrong."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..diagnosis import Slip
+from .scope import Fact, Position
+from .trials import Trial
+
+
+class Accused(NamedTuple):
+    """The `text` of a step. If it `continues`, only its right side is its own. If `wary`, only a near miss convicts.
+
+    It may be the one that `opens` its chain. If it `may_be_new`, it may be a definition or a premise, which can differ
+    from an earlier one by a token. It may be worked out from a `source`, and an `arrow` or a bare line break may join
+    the two. `name` is the symbol that it would define.
+    """
+
+    text: str
+    position: Position
+    continues: bool
+    wary: bool
+    opens: bool
+    may_be_new: bool
+    name: str = ""
+    source: Fact | None = None
+    arrow: bool = False
+
+    def slip(self, trial: Trial) -> Slip:
+        before, claim = trial.last_premise if self.source else None, trial.claim
+        return Slip(
+            self.text, claim, claim, trial.kernel, trial.judgement, trial.reading.reader, before, self.continues
+        )
+
+    def written_slip(self, trial: Trial) -> Slip:
+        """For what looks at the text, and asks nothing of the kernel."""
+        return replace(self.slip(trial), statement=trial.reading.claim)
+
+    def is_stale(self, trial: Trial) -> bool:
+        """Another section may have been about another example."""
+        return any(fact.line and fact.position.section != self.position.section for fact in trial.facts)
+
+    def is_superseded(self, trial: Trial) -> bool:
+        """Whether it rests on what an earlier exercise or example supposed, or said of the symbol that it defines."""
+        earlier = (fact for fact in trial.facts if fact.line and fact.position != self.position)
+        return any(fact.name == self.name or (not fact.name and fact.gives_value) for fact in earlier)

@@ -1,0 +1,136 @@
+"""The forms in which a statement with abstract or ambiguous notation can be put to the kernel."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from ... import tree as t
+from ...tree.build import add, is_equation, mul
+from .abstraction import Abstraction, Rewriting, hides_dependence, is_abstract, rewritten
+from .probability import by_joints, in_question, is_positive
+from .stated import stated_values
+
+_EXTREMUM = r"\\(?:arg\\)?(?:max|min|sup|inf)"
+
+
+class Form(NamedTuple):
+    """`write` gives the `claim` from the statement, or from a mended one. If the claim holds, so does the statement.
+
+    Unless the form is `exact`, the statement may hold though the claim fails.
+    """
+
+    claim: t.Node
+    givens: t.Givens
+    write: Rewriting
+    exact: bool
+
+
+def forms(statement: t.Node, givens: t.Givens) -> Iterator[Form]:
+    """The cheapest first. The last that is exact is the fairest."""
+    values, givens = stated_values(statement, givens)
+
+    def form(*steps: Rewriting, exact: bool = False, joints: Rewriting | None = None, **options: bool) -> Form:
+        def prepared(node: t.Node) -> t.Node:
+            for step in (values, *([joints] if joints else ()), *steps):
+                node = step(node)
+            return node
+
+        abstraction = Abstraction(prepared(statement), rewritten(givens, joints) if joints else givens, **options)
+        return Form(abstraction.claim, abstraction.givens, lambda node: abstraction(prepared(node)), exact)
+
+    stated = values(statement)
+    parts = list(stated.walk())
+    integrals = is_equation(stated) and any(isinstance(part, t.Integral) for part in parts)
+    alike = integrals and all(any(isinstance(part, t.Integral) for part in side.walk()) for side in stated.children)
+    if alike:
+        yield form(peeled, integrals=True)
+    yield form(peeled, exact=True)
+    # As a ratio of joint ones, a probability would hide which of its arguments a derivative moves.
+    plain = not any(isinstance(part, t.Derivative) for part in parts)
+    laws = list(by_joints(stated)) if plain and not any(name in ("p", "P") for name, _ in givens.definitions) else []
+    for at, law in enumerate(laws):
+        yield form(peeled, exact=not at, joints=law, integrals=bool(at and integrals) or alike)
+    joints = laws[0] if laws else None
+    if integrals and not alike and any(is_abstract(part, givens) for part in parts):
+        yield form(peeled, integrals=True)
+    if isinstance(stated, t.Relation) and stated.operator == "propto" and _is_logarithmic(stated):
+        yield form(_up_to_a_term, joints=joints)
+    if isinstance(stated, t.Relation) and stated.operator == "propto" and (variable := in_question(stated.left)):
+        yield from (form(partial(_proportional_in, variable), joints=law) for law in laws)
+    if _may_drop_constants(stated, givens):
+        yield form(peeled, constants=True)
+    if isinstance(stated, t.Relation):
+        narrowable = [_narrowed(side) != side for side in stated.children]
+        for sides in list(product(*((False, True)[: 1 + each] for each in narrowable)))[1:]:
+            yield form(peeled, partial(_with_narrow_products, sides), joints=joints)
+    for chosen in dict.fromkeys([None, joints]):
+        for at in range(len(_same_optimum(chosen(stated) if chosen else stated))):
+            yield form(partial(_by_slopes, at), joints=chosen)
+
+
+def peeled(claim: t.Node) -> t.Node:
+    """Two extrema over the same variable are equal if what they optimise is."""
+    match claim:
+        case t.Relation("=", t.Opaque(a, (left, *over)), t.Opaque(b, (right, *other))):
+            if a == b and over == other and re.match(_EXTREMUM, a):
+                return peeled(claim.replace(left=left, right=right))
+    return claim
+
+
+def _may_drop_constants(claim: t.Node, givens: t.Givens) -> bool:
+    """A derivative that does not show its variable is zero if it is said to be, or is one term among others that do."""
+    hidden = [hides_dependence(part, givens) for part in claim.walk() if isinstance(part, t.Derivative)]
+    return any(hidden) and (t.ZERO in claim.children or not all(hidden))
+
+
+def _is_logarithmic(claim: t.Relation) -> bool:
+    return any(isinstance(part, t.Call) and part.name == "log" for part in claim.left.walk())
+
+
+def _up_to_a_term(claim: t.Node) -> t.Node:
+    """Between logarithms, people write ∝ for leaving out a constant term."""
+    return t.Relation("=", claim.children[0], add(claim.children[1], t.Constant("const")))
+
+
+def _proportional_in(variable: t.Node, claim: t.Node) -> t.Node:
+    return _same_slope(variable, *(t.Call("log", (t.Pow(side, t.TWO),)) for side in claim.children))
+
+
+def _same_slope(variable: t.Node, *sides: t.Node) -> t.Node:
+    return t.Relation("=", *(t.Derivative(side, variable, style="partial-operator") for side in sides))
+
+
+def _narrowed(node: t.Node) -> t.Node:
+    r"""In `\prod_i a_i b`, the author may not have meant `b` to be under the product."""
+    node = node.map(_narrowed)
+    if not (isinstance(node, t.Fold) and node.operator == "prod" and isinstance(node.body, t.Mul)):
+        return node
+    factors = node.body.factors
+    last = max((at for at, factor in enumerate(factors) if node.index.key in factor.free), default=0)
+    return mul(node.replace(body=mul(*factors[: last + 1])), *factors[last + 1 :]) if factors[last + 1 :] else node
+
+
+def _with_narrow_products(sides: tuple[bool, ...], claim: t.Node) -> t.Node:
+    chosen = iter(sides)
+    return claim.map(lambda side: _narrowed(side) if next(chosen) else side)
+
+
+def _same_optimum(claim: t.Node) -> list[t.Node]:
+    """Each of these makes two arg-extrema equal: the objectives differ by a constant, a sign or a logarithm."""
+    match claim:
+        case t.Relation("=", t.Opaque(a, (left, t.Symbol() as variable)), t.Opaque(b, (right, other))):
+            if variable == other and a.startswith(r"\arg") and b.startswith(r"\arg"):
+                right = right if a == b else t.Neg(right)
+                pairs = [(left, right), (t.Call("log", (left,)), right)]
+                if is_positive(left) and is_positive(right):
+                    pairs.append((t.Call("log", (left,)), t.Call("log", (right,))))
+                return [_same_slope(variable, *pair) for pair in pairs]
+    return []
+
+
+def _by_slopes(at: int, claim: t.Node) -> t.Node:
+    return (_same_optimum(claim)[at:] or [claim])[0]
