@@ -31,6 +31,10 @@ def distinct(conditions: Iterable[Node], facts: Facts) -> list[Node]:
     return [each for kind, each in kinds.items() if kind not in implied]
 
 
+def is_inequation(condition: Node) -> bool:
+    return isinstance(condition, Relation) and condition.operator == "!="
+
+
 def _divisor(condition: Node) -> Node | None:
     match condition:
         case Relation("!=", left, right) if right == ZERO and left.is_scalar:

@@ -73,6 +73,7 @@ def test_a_minimum(objective, wrt, given, subject_to, label, answers, conditions
         ("x^3", "x", [], [], "point of inflection"),
         ("(x + 1)^2", "x", ["x > 0"], [], "No stationary point lies in the domain"),
         ("e^x", "x", [], [], "no stationary point"),
+        (r"-b \sqrt{x} - \ln x", "x", ["b > 0"], [], "no stationary point"),
         ("e^x + x", "x", [], [], "no stationary point"),
     ],
 )
@@ -96,6 +97,21 @@ def test_code_accepts_an_answer_on_the_edge_of_the_domain_but_not_beyond():
     assert (f(a=2), f(a=0)) == (2, 0)
     with pytest.raises(ValueError, match="a"):
         f(a=-1)
+
+
+@pytest.mark.parametrize(
+    ("objective", "answer"), [(r"b \sqrt{x} - \ln x", 4), (r"x - 2 b \sqrt{x}", 1), (r"\frac25 x^{5/2} - b x", 1)]
+)
+def test_a_root_that_only_squaring_made_is_refused(objective, answer):
+    f = pr.to_numpy(pr.minimize(objective, wrt="x", given="x > 0"))
+    assert f(b=1) == pytest.approx(answer)
+    with pytest.raises(ValueError, match="b"):
+        f(b=-1)
+
+
+def test_an_equation_from_which_the_unknown_cancels_has_no_closed_form():
+    d = pr.minimize(r"3 \ln y - 3 \frac{x^2}{y} - x^2 y", wrt="x, y", given="x, y > 0")
+    assert not any(result.label == "The minimum" for result in d.results)
 
 
 def test_a_bound_is_solved_by_cases():

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ... import tree as t
 from ...tree import build
-from ..conditions import distinct
+from ..conditions import distinct, is_inequation
 from ..line import Line
 from ..rules.sides import swap_sides
 from ..rules.terms import terms_in, total
@@ -46,7 +47,8 @@ def solved_cases(
         if needed is None or impossible or any_undecided(d.items[mark:]):
             del d.items[mark:]
             continue
-        tests = list(map(balanced, tests))
+        tests = list(map(balanced, dict.fromkeys([*tests, *filterfalse(is_inequation, needed)])))
+        needed = list(filter(is_inequation, needed))
         d.note(f"This meets the other conditions{f' if {listed(tests)}' if tests else ''}.")
         yield Case([replace(line, conditions=tuple(needed)) for line in lines], tests)
 

@@ -155,7 +155,7 @@ class _Optimum:
             return None
         conditions = tuple(point.conditions([*inside, *needed, *curved]) or ())
         return _Candidate(
-            point, finding, items, [replace(each, conditions=conditions) for each in lines], inside + curved
+            point, finding, items, [replace(each, conditions=conditions) for each in lines], inside + needed + curved
         )
 
     def _beats(self, one: _Candidate, other: _Candidate) -> bool:

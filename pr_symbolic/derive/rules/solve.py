@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ...tree import Unsupported, build
+from ...tree import OverBudget, Unsupported, build
 from ...tree import nodes as n
 from ..wording import maths
 from .factor import factor_out, factored, outermost
@@ -23,6 +23,7 @@ from .tidy import as_power, collect, tidy
 
 _ENDS: tuple[tuple[Literal["left", "right"], int], ...] = (("left", 0), ("right", -1))
 _DEEPEST = 3
+_LONGEST = 2000
 _LONGEST_IN_A_SENTENCE = 16
 
 
@@ -44,6 +45,8 @@ def solve(equation: n.Relation, facts: Facts, unknown: n.Node) -> Iterator[Move]
     if equation.operator != "=" or not facts.depends(equation, unknown):
         raise Unsupported(f"this is not an equation in {maths(unknown)}")
     for move in _Solver(facts, unknown).moves(equation, _DEEPEST):
+        if length(move.statement) > _LONGEST:
+            raise OverBudget(f"solving this for {maths(unknown)} gives a formula that is too long to work with")
         # Powers are worked on in pieces, and shown whole.
         yield move._replace(statement=move.statement.map(lambda side: merge_powers(side, facts)))
 
@@ -69,7 +72,7 @@ class _Solver:
             yield Move(equation, "combine_logs", "Combine the logarithms.")
         if carriers == [Term.of(self.unknown)]:
             yield from self._linear(equation, self.unknown)
-        elif not depth or not carriers:
+        elif not depth or not carriers or not all(carrier.scalars for carrier in carriers):
             raise self.refusal
         elif len(carriers) == 1 and len(carriers[0].scalars) == 1:
             *_, isolated = self._linear(equation, carriers[0].node)
@@ -150,11 +153,14 @@ class _Solver:
     def _inverted(self, carrier: Power, value: n.Node) -> Move:
         """From f(u)ᵏ = value to u."""
         (base, times), facts = carrier, self.facts
+        # An even root or a real power is never negative. Undoing it would hide that, and make a root out of nothing.
+        attained = (n.Relation(">=", value, n.ZERO),)
+        even = attained if times.denominator % 2 == 0 else ()
         if exponential := as_exponential(base):
             below, exponent = exponential[0], Term(times) * Term.of(exponential[1])
             if not self.holds(exponent.node):
                 reciprocal = n.Div(n.ONE, exponent.node, style="slash")
-                return Move(n.Relation("=", below, n.Pow(value, reciprocal)), "root", "Take the root.")
+                return Move(n.Relation("=", below, n.Pow(value, reciprocal)), "root", "Take the root.", attained)
             if not self.holds(below):
                 left = exponent if below == E else exponent * Term.of(build.call("log", below))
                 logarithm = simplify(n.Call("log", (value,), style="ln"), facts)
@@ -167,11 +173,13 @@ class _Solver:
             sought, share = self.unknown if wanted != 1 else base, wanted / times
             first = n.Relation("=", sought, root(value, share, facts))
             if share.denominator == 1:
-                return Move(first, "power", f"Raise both sides to the power {maths(build.number(share))}.")
+                return Move(first, "power", f"Raise both sides to the power {maths(build.number(share))}.", even)
             if share.denominator % 2 or first.right == n.ZERO:
-                return Move(first, "root", "Take the root.")
+                return Move(first, "root", "Take the root.", even)
             if facts.is_positive(base) or wanted % 2 == 0:
-                return Move(first, "root", f"Take the positive root, as {maths(n.Relation('>', sought, n.ZERO))}.")
+                return Move(
+                    first, "root", f"Take the positive root, as {maths(n.Relation('>', sought, n.ZERO))}.", even
+                )
             return Move(n.Or((first, first.replace(right=build.neg(first.right)))), "roots", "Take the root.")
         raise self.refusal
 
