@@ -47,5 +47,5 @@ def knn_density(d: pr.Derivation) -> None:
     # In many dimensions the factors overflow, though their quotient does not.
     logarithm = expand_logs(build.call("log", estimate.right), d.facts)
     density = ("density", build.call("exp", substitute(logarithm, {d.symbol("r"): reach})))
-    summary = "The density at each row of X, from its k nearest samples."
+    summary = "The density at each row of X, from its k nearest samples. A row equal to all k is a ValueError."
     export_rows(d, "knn_density", density, summary=summary, arguments={"X": "x", "samples": "x_n", "k": "k"})

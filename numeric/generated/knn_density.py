@@ -13,7 +13,7 @@ from ..primitives.special import log_gamma
 
 @checked
 def knn_density(X: ArrayLike, samples: ArrayLike, k: ArrayLike) -> Array:
-    """The density at each row of X, from its k nearest samples.
+    """The density at each row of X, from its k nearest samples. A row equal to all k is a ValueError.
 
     Returns:
         densityᵣ = exp(ln k - ln N - (p/2) ln π - p ln(√(min[1 ≤ n ≤ N, ∑ₘ₌₁ᴺ I[‖xᵣ′ - xₘ‖² ≤ ‖xᵣ′ -

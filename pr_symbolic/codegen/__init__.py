@@ -31,11 +31,14 @@ def to_numpy(what: Derivation | str, given: Iterable[str] = (), *, name: str | N
 
     Of a derivation with several functions it compiles the one called `name`, or else the first.
     """
+    from ..derive.derivation import Derivation
     from .formulas import read_export
     from .modules import standalone_function
 
     if isinstance(what, str):
         return cast(Compiled, standalone_function(read_export(what, given), ""))
+    if not isinstance(what, Derivation):
+        raise TypeError(f"to_numpy takes LaTeX or a whole derivation, not {type(what).__name__}")
     if given:
         raise PrSymbolicError("a derivation has its own givens, so it takes no others")
     what.require_passed()

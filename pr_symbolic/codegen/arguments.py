@@ -7,18 +7,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .. import tree as t
+from ..derive.rules.sides import swap_sides
 from ..notation.text import to_text
 from ..tree.build import rational, sub
 from . import ir
-from .interface import Interface, Parameter, offset
+from .interface import Interface, Parameter
 from .ir import Value
 from .lowering import Lowering
 from .names import plain, python_name, string_literal, unused_name
 from .places import Place
+from .spans import offset
 from .symbols import is_guarded
 
 _KINDS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
-_MIRRORED = str.maketrans("<>", "><")
 
 
 class Limit(NamedTuple):
@@ -109,8 +110,8 @@ def _limit(statement: t.Node, place: Place, lowering: Lowering) -> Limit | None:
     match statement:
         case t.Relation(operator, subject, bound) if operator in _KINDS and subject.free:
             kind, bounds = _KINDS[operator], [bound]
-        case t.Relation(operator, bound, subject) if operator in _KINDS:
-            kind, bounds = _KINDS[operator.translate(_MIRRORED)], [bound]
+        case t.Relation(operator, _, subject) if operator in _KINDS and subject.free:
+            return _limit(swap_sides(statement), place, lowering)
         case t.OneOf(subject, options) if options[1:]:
             kind, bounds = "among", list(options)
         case _:
@@ -158,7 +159,7 @@ def _required(condition: Value, problem: str) -> Value:
 
 
 def _check(statement: t.Node, place: Place, lowering: Lowering) -> Value:
-    problem = lowering.problems.unmet(statement)
+    problem = lowering.messages.unmet(statement)
     match statement:
         case t.Relation("succ", left, right):
             return lowering.cholesky(sub(left, right), place)[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from .. import tree as t
+from ..derive.conditions import is_inequation
 from ..derive.records import Export
 from ..notation import Reader
 from ..tree.scope import all_keys, fresh, pattern_of
@@ -28,7 +29,7 @@ def read_export(latex: str, given: Iterable[str]) -> Export:
         raise t.Unsupported("this is a statement, and only an expression has a value to compute")
     leading = [each for each in (*first, *symbol.indices) if isinstance(each, t.Symbol)]
     name = python_name(symbol) if first and is_free_name(python_name(symbol)) else "formula"
-    return export_of(
+    return inferred_export(
         name, "A formula, compiled to NumPy.", [(symbol, node)], _any_classes(node, reader.givens), leading
     )
 
@@ -52,7 +53,7 @@ def _any_classes(node: t.Node, givens: t.Givens) -> t.Givens:
     return givens
 
 
-def export_of(
+def inferred_export(
     name: str,
     summary: str,
     outputs: Sequence[tuple[t.Symbol, t.Node]],
@@ -80,13 +81,13 @@ def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     """Works out the arguments of an export that has only `data`. Also names the data that its outputs do not use."""
     if export.data is None:
         return export, ()
-    found = export_of(export.name, export.summary, export.outputs, export.givens, axes=export.axes)
+    found = inferred_export(export.name, export.summary, export.outputs, export.givens, axes=export.axes)
     needed = [symbol for _, symbol in found.arguments]
     keys = {symbol.key for symbol in needed}
     spare = [symbol for symbol in export.data if symbol.key not in keys and export.givens.domain(symbol.key) != "size"]
     found = replace(found, conditions=export.conditions)
     # The least of b (x − a)² is at a whatever b is, but only if b is positive. So b must be given, and is checked.
-    tested = unknowns([each for each in export.conditions if not _is_divisor(each)], export.givens)
+    tested = unknowns([each for each in export.conditions if not is_inequation(each)], export.givens)
     needed += [symbol for symbol in spare if symbol.key in tested]
     spare = [symbol for symbol in spare if symbol.key not in tested]
     for symbol in list(spare):
@@ -100,10 +101,6 @@ def with_arguments(export: Export) -> tuple[Export, tuple[str, ...]]:
     for symbol in spare:
         names.append(unused_name(python_name(symbol), names))
     return found, tuple(names[len(found.arguments) :])
-
-
-def _is_divisor(condition: t.Node) -> bool:
-    return isinstance(condition, t.Relation) and condition.operator == "!="
 
 
 def _is_count(symbol: t.Symbol, givens: t.Givens) -> bool:

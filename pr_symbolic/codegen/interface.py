@@ -6,44 +6,16 @@ import re
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from .. import tree as t
 from ..derive.records import Export
 from ..derive.rules.facts import Facts
-from ..tree.build import add, neg, number, parts_of, rational, terms_of
+from ..tree.build import add, parts_of, terms_of
 from ..tree.scope import all_keys
 from .ir import FEW, MANY, SOME
+from .spans import Span, offset, plus
 from .symbols import compared_with_labels, is_guarded, is_member, reached, unknowns
-
-
-class Span(NamedTuple):
-    """The numbers that an index runs over."""
-
-    first: int
-    last: t.Node
-
-    @property
-    def size(self) -> t.Node:
-        return plus(self.last, 1 - self.first)
-
-
-def offset(node: t.Node) -> tuple[t.Node, int]:
-    """Splits `N - 1` into N and -1. What is left of a bare number is 0."""
-    rest, step = list[t.Node](), 0
-    for term in terms_of(node):
-        if (value := rational(term)) is not None and value.denominator == 1:
-            step += int(value)
-        elif neg(term) in rest:
-            rest.remove(neg(term))
-        else:
-            rest.append(term)
-    return add(*rest), step
-
-
-def plus(node: t.Node, step: int) -> t.Node:
-    base, own = offset(node)
-    return add(base, number(own + step))
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,14 @@ from ..derive.conventions import eigen_item, rank_of
 from ..notation.text import to_text
 from ..tree.build import rational
 from . import ir
-from .interface import Interface, Parameter, Span, offset, plus
+from .interface import Interface, Parameter
 from .ir import Axis, Value
+from .messages import Messages
 from .names import python_name
 from .places import Place
-from .problems import Problems
 from .scalars import Scalars
 from .signs import Signs
+from .spans import Span, offset, plus
 
 _CONSTANTS = {"pi": "np.pi", "e": "np.e", "infinity": "np.inf"}
 _COMPARISONS = {"=": "==", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -34,7 +35,7 @@ class Lowering:
         sizes: Mapping[t.Symbol, str],
     ) -> None:
         self.interface, self.signs, self.definitions, self.sizes = interface, signs, definitions, sizes
-        self.problems = Problems(interface)
+        self.messages = Messages(interface)
         self.names: dict[t.Node, str] = {}
         self.free: dict[t.Symbol, Value] = {}
         for index, span in interface.axes.items():
@@ -58,7 +59,7 @@ class Lowering:
         return value.named(self.names[node]) if node in self.names else value
 
     def _scalars(self, place: Place) -> Scalars:
-        return Scalars(lambda node: self.lower(node, place), place.masked, self.signs, self.problems)
+        return Scalars(lambda node: self.lower(node, place), place.masked, self.signs, self.messages)
 
     def _lower(self, node: t.Node, place: Place) -> Value:
         match node:
@@ -114,7 +115,7 @@ class Lowering:
             case t.Opaque(_, (matrix, *metric)) if (item := eigen_item(node)) is not None:
                 second = self.whole(metric[0], place) if metric else ir.literal("None")
                 complaint = "is singular, or is not symmetric positive definite" if metric else "is not symmetric"
-                problem = ir.text(self.problems.about(node.arguments[-1], "a matrix", complaint))
+                problem = ir.text(self.messages.about(node.arguments[-1], "a matrix", complaint))
                 made = tuple(axis for axis in (place.row, place.column) if axis)
                 return ir.routine("eigenpairs", self.whole(matrix, place), second, problem, made=made, item=item)
         raise t.Unsupported(f"there is no NumPy code for {to_text(node)}")
@@ -168,7 +169,7 @@ class Lowering:
             if not (
                 position.op == "constant" and 0 <= position.data < (axis.extent if isinstance(axis.extent, int) else 1)
             ):
-                problem = ir.text(f"{self.problems.blame(t.Add((node, index)))}: an index is out of range")
+                problem = ir.text(f"{self.messages.blame(t.Add((node, index)))}: an index is out of range")
                 position = ir.apply("valid_positions", place.masked(position, 0), axis.size, problem)
             axes.append(axis)
             picks.append((axis, position))
@@ -226,18 +227,18 @@ class Lowering:
         if exponent is not None and exponent.denominator == 1 and 0 <= exponent <= 4:
             return self._chain((base,) * int(exponent), place) if exponent else _delta(*made)
         if exponent == -1:
-            inverse = ir.routine("inverse_of", matrix, ir.text(self.problems.singular(base)), made=made)
+            inverse = ir.routine("inverse_of", matrix, ir.text(self.messages.singular(base)), made=made)
             # The planner may whiten with the factor instead, so it is told how to complain.
-            return replace(inverse, data=self.problems.indefinite(base)) if self.signs.definite(base) else inverse
+            return replace(inverse, data=self.messages.indefinite(base)) if self.signs.definite(base) else inverse
         power = self.lower(node.exponent, place)
         if power.axes:
             raise t.Unsupported(f"there is no NumPy code for {to_text(node)}, whose exponent varies with an index")
-        return ir.routine("real_matrix_power", matrix, power, ir.text(self.problems.indefinite(base)), made=made)
+        return ir.routine("real_matrix_power", matrix, power, ir.text(self.messages.indefinite(base)), made=made)
 
     def cholesky(self, matrix: t.Node, place: Place) -> tuple[Value, tuple[Axis, ...]]:
         value, axes = self.whole(matrix, place)
         made = (self.axis(matrix.shape.rows), self.axis(matrix.shape.rows))
-        return ir.routine("cholesky_factor", (value, axes), ir.text(self.problems.indefinite(matrix)), made=made), made
+        return ir.routine("cholesky_factor", (value, axes), ir.text(self.messages.indefinite(matrix)), made=made), made
 
     def _call(self, node: t.Call, place: Place) -> Value:
         operand = node.arguments[0]
@@ -252,14 +253,14 @@ class Lowering:
             case t.Call("log", (t.Call("det", (matrix,)),)) if not matrix.is_scalar:
                 if self.signs.definite(matrix):
                     return ir.routine("log_det_from_factor", self.cholesky(matrix, place))
-                problem = self.problems.about(matrix, "a matrix", "is singular, or has a negative determinant")
+                problem = self.messages.about(matrix, "a matrix", "is singular, or has a negative determinant")
                 return ir.routine("log_determinant", self.whole(matrix, place), ir.text(problem))
             case t.Call("sign", (t.Call("det", (matrix,)),)) | t.Call(
                 "log", (t.Call("abs", (t.Call("det", (matrix,)),)),)
             ) if not matrix.is_scalar:
                 return ir.routine("np.linalg.slogdet", self.whole(matrix, place), item=int(node.name == "log"))
             case t.Call("log", (t.Fold("prod") as fold,)):
-                problem = self.problems.about(fold, "a product", "must be positive, for its logarithm")
+                problem = self.messages.about(fold, "a product", "must be positive, for its logarithm")
                 terms = self._fold(fold, place)
                 return ir.routine("log_product", (terms.operands[0], terms.cores[0]), ir.text(problem))
             case t.Call("norm"):
@@ -286,7 +287,7 @@ class Lowering:
         condition = self.condition(node.conditions[0], place)
         value = self.lower(node.values[0], place.where(condition))
         if len(node.values) == 1:
-            problem = ir.text(f"{self.problems.blame(node.conditions[0])}: none of the cases holds")
+            problem = ir.text(f"{self.messages.blame(node.conditions[0])}: none of the cases holds")
             return ir.product([value, ir.apply("nonzero", place.masked(ir.apply("indicator", condition), 1), problem)])
         others = t.Cases(node.values[1:], node.conditions[1:])
         otherwise = self._cases(others, place.where(ir.apply("np.logical_not", condition)))
@@ -353,12 +354,12 @@ class Lowering:
         if mask:
             body = ir.apply("np.where", mask, body, ir.literal(_NEUTRAL[fold.operator]))
         if rank is not None:
-            problem = self.problems.about(rank, "a rank", "is more than the number of values")
+            problem = self.messages.about(rank, "a rank", "is more than the number of values")
             return ir.routine("order_statistic", (body, (axis,)), self.lower(rank, outer), ir.text(problem))
         result = ir.routine(f"np.{fold.operator}", (body, (axis,)))
         if mask and fold.operator != "prod":
             problem = (
-                f"{self.problems.blame(conditions[-1])}: a class or a range to take the {fold.operator} over is empty"
+                f"{self.messages.blame(conditions[-1])}: a class or a range to take the {fold.operator} over is empty"
             )
             return ir.apply("defined", outer.masked(result, 0), ir.text(problem))
         return result

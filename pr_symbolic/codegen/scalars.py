@@ -11,7 +11,7 @@ from .. import tree as t
 from ..tree.build import rational
 from . import ir
 from .ir import Value
-from .problems import Problems
+from .messages import Messages
 from .signs import Signs
 
 _TOTAL = {
@@ -65,7 +65,7 @@ class Scalars:
     lower: Callable[[t.Node], Value]
     masked: Callable[[Value, int], Value]
     signs: Signs
-    problems: Problems
+    messages: Messages
 
     def call(self, node: t.Call) -> Value:
         name, operands = node.name, node.arguments
@@ -87,7 +87,7 @@ class Scalars:
                 divisor = self._meaning(bottom)
                 if self.signs.positive(bottom):
                     return ir.product([self._meaning(top), ir.reciprocal(divisor)])
-                problem = self.problems.zero(bottom)
+                problem = self.messages.zero(bottom)
                 return ir.product([self._meaning(top), ir.reciprocal(self._guard("nonzero", divisor, problem))])
             case t.Call(name, (t.Div() | t.Add() as operand,)) if name in _PARTIAL or name in _TOTAL:
                 function = _TOTAL.get(name) or _PARTIAL[name][0]
@@ -100,10 +100,10 @@ class Scalars:
         return ir.apply(guard, self.masked(value, 1), ir.text(problem))
 
     def _defined(self, node: t.Node, value: Value) -> Value:
-        return ir.apply("defined", value, ir.text(self.problems.about(node, "a function", "is undefined or too large")))
+        return ir.apply("defined", value, ir.text(self.messages.about(node, "a function", "is undefined or too large")))
 
     def log(self, operand: t.Node) -> Value:
-        problem = self.problems.about(operand, "a value", "must be positive, for its logarithm")
+        problem = self.messages.about(operand, "a value", "must be positive, for its logarithm")
         match operand:
             case t.Add((t.ONE, t.Call("exp", (z,)))) | t.Add((t.Call("exp", (z,)), t.ONE)):
                 excess = ir.apply("softplus_excess", self.lower(z.operand if isinstance(z, t.Neg) else z))
@@ -123,7 +123,7 @@ class Scalars:
         value = self.lower(divisor)
         if self.signs.positive(divisor) or rational(divisor):
             return ir.reciprocal(value)
-        return ir.reciprocal(self._guard("nonzero", value, self.problems.zero(divisor)))
+        return ir.reciprocal(self._guard("nonzero", value, self.messages.zero(divisor)))
 
     def power(self, node: t.Pow) -> Value:
         base, exponent = node.base, rational(node.exponent)
@@ -148,7 +148,7 @@ class Scalars:
             size = ir.apply("np.float_power", ir.apply("abs", value), ir.constant(exponent))
             return ir.apply("np.copysign", size, value) if exponent.numerator % 2 else size
         else:
-            problem = self.problems.about(base, "a value", "must not be negative, for its root")
+            problem = self.messages.about(base, "a value", "must not be negative, for its root")
             value = self._guard("nonnegative", value, problem)
         if 2 * exponent == 1:
             return ir.apply("np.sqrt", value)

@@ -110,8 +110,9 @@ class Derivation:
 
     # Lines that start something.
 
-    def given(self, *givens: str | Given) -> None:
+    def given(self, *stated: str | Given | list[str]) -> None:
         """Shapes, ranges, structure, laws and notation. Every later step is judged under them."""
+        givens = [given for each in stated for given in (each if isinstance(each, list) else [each])]
         self.reader.survey(*(given for given in givens if isinstance(given, str)))
         for given in givens:
             if isinstance(given, str):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from ..tree import Apply, Declaration, Definition, Given, Givens, Key, Node, Premise, Symbol, Unsupported
+from ..tree import Apply, Declaration, Definition, Given, Givens, Node, Premise, Symbol, Unsupported
 from ..tree.scope import all_keys
 from .line import Line
 from .records import Export
@@ -20,6 +20,8 @@ def export_of(
     givens: Givens,
 ) -> Export:
     """A symbol that is an argument loses its definition, and one that is an output gains its derived value."""
+    if not results or any(isinstance(each, str) for each in results):
+        raise Unsupported(f"the export {name} needs one or more lines, whose right sides it returns")
     lines = [each for each in results if isinstance(each, Line)]
     outputs = tuple(_output(each, axes) for each in results)
     passed = {symbol.key for symbol in (arguments or {}).values()}
@@ -32,8 +34,8 @@ def export_of(
     facts = Facts(Givens(tuple(definitions.values())))
     used = facts.reach(key for _, value in outputs for key in value.free)
     kept = [definition for key, definition in definitions.items() if key in used]
-    if arguments is None:
-        arguments = _inputs([*(value for _, value in outputs), *(each.body for each in kept)], kept, givens)
+    # With data, even none, the generator works out the arguments.
+    arguments, data = (arguments, None) if arguments is not None else ({}, ())
     known = used | passed | {symbol.key for symbol in (*arguments.values(), *axes)}
     known |= all_keys(*arguments.values(), *(value for _, value in outputs), *(each.body for each in kept))
     known |= {key for _, value in outputs for size in value.shape for key in size.free}
@@ -52,7 +54,7 @@ def export_of(
     stated = dict.fromkeys(condition for line in lines for condition in line.conditions)
     conditions = tuple(condition for condition in stated if condition.free.keys() <= known)
     needed = Givens((*filter(is_needed, givens), *kept))
-    return Export(name, summary, tuple(arguments.items()), outputs, needed, axes, conditions)
+    return Export(name, summary, tuple(arguments.items()), outputs, needed, axes, conditions, data)
 
 
 def _output(result: Line | tuple[str, Node], axes: tuple[Symbol, ...]) -> tuple[Symbol, Node]:
@@ -61,15 +63,3 @@ def _output(result: Line | tuple[str, Node], axes: tuple[Symbol, ...]) -> tuple[
         return (left, result.right) if isinstance(left, Symbol) else _output(("value", result.right), axes)
     name, value = result
     return Symbol(name, tuple(axis for axis in axes if axis.key in value.free), value.shape), value
-
-
-def _inputs(values: Iterable[Node], definitions: list[Definition], givens: Givens) -> dict[str, Symbol]:
-    """In alphabetical order. Sizes are read from the arrays."""
-    hidden: set[Key] = {key for definition in definitions for key in all_keys(definition.symbol)}
-    found: dict[str, Symbol] = {}
-    for symbol in (symbol for value in values for symbol in value.free.values()):
-        if symbol.key not in hidden and givens.domain(symbol.key) not in ("size", "index"):
-            name = symbol.name.lstrip("\\")
-            if not name.isidentifier() or found.setdefault(name, symbol).key != symbol.key:
-                raise Unsupported(f"name the arguments of this export: {symbol.name} has no plain name of its own")
-    return dict(sorted(found.items()))

@@ -89,6 +89,9 @@ class Line:
         part = None if on is None or on in ("left", "right") else self.notebook.read(on)
         facts = self.notebook.facts
 
+        if part is not None and not any(replacing.holds(side, facts, part) for side in self.relation.children):
+            raise Unsupported(f"{to_latex(self.statement)} has no part {to_latex(part)} to act on")
+
         def change(side: Node) -> Node:
             return rule(side, facts) if part is None else replacing.replace(side, facts, part, rule(part, facts))
 

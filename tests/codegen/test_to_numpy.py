@@ -12,7 +12,7 @@ from scipy import linalg
 import pr_symbolic as pr
 from pr_symbolic import tree as t
 from pr_symbolic.codegen import function_source, patterns, planning
-from pr_symbolic.codegen.formulas import export_of
+from pr_symbolic.codegen.formulas import inferred_export
 from pr_symbolic.codegen.modules import standalone_function
 from pr_symbolic.codegen.names import python_name
 from pr_symbolic.codegen.verifying import Mismatch
@@ -25,7 +25,7 @@ X, y = np.arange(12.0).reshape(4, 3) ** 2, np.arange(4.0)
 
 
 def compiled(outputs, reader):
-    return standalone_function(export_of("f", "", [(t.Symbol("v"), node) for node in outputs], reader.givens), "")
+    return standalone_function(inferred_export("f", "", [(t.Symbol("v"), node) for node in outputs], reader.givens), "")
 
 
 def test_the_source_runs_with_numpy_alone(tmp_path):

@@ -127,7 +127,7 @@ def test_an_export_carries_only_what_it_needs(d):
     d.export("from_data", line)
     d.export("from_mean", line, arguments={"mean": r"\bar x", "penalty": r"\lambda"})
     from_data, from_mean = d.exports
-    assert [name for name, _ in from_data.arguments] == ["lambda", "x"]
+    assert pr.to_numpy(d)(x=[1, 3], lambda_=1) == 6
     assert [name for name, _ in from_data.givens.definitions] == [r"\bar{x}", "q"]
     assert [name for name, _ in from_mean.givens.definitions] == ["q"]
     assert [to_latex(premise) for premise in from_mean.givens.premises] == [r"\lambda > 0"]
@@ -148,3 +148,22 @@ def test_a_derivation_prints_itself(d):
     d.result(d.start("(a + b)^2").expand())
     assert r"\begin{document}" in d.to_latex()
     assert "a^2 + 2 a b + b^2" in d._repr_markdown_()
+
+
+def test_an_export_names_its_arguments_after_the_symbols():
+    d = pr.Derivation()
+    d.given([r"\lambda > 0", r"N \in \mathbb{N}"])
+    d.export("f", d.define(r"g := \bar x + \lambda \sum_{i=1}^N i"))
+    assert pr.to_numpy(d)(x_bar=1, lambda_=2, N=3) == 13
+
+
+def test_an_export_needs_a_line():
+    with pytest.raises(pr.Unsupported, match="needs one or more lines"):
+        pr.Derivation().export("f", "x^2")
+
+
+def test_a_move_aimed_at_a_part_that_is_not_there_is_refused():
+    line = pr.Derivation().start("(a + b)^2 + (a - b)^2")
+    assert line.expand(on="(a - b)^2").right != line.right
+    with pytest.raises(pr.Unsupported, match="has no part"):
+        line.expand(on="(a - c)^2")

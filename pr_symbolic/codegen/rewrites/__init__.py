@@ -9,8 +9,8 @@ from ...derive.rules.logarithms import write_densities
 from ...kernel import Kernel
 from ..signs import Signs
 from .centring import centred, completed_squares
-from .complements import complements
 from .logarithms import Logarithms
+from .quotients import quotients
 
 Ranges = tuple[t.Declaration, ...]
 """The indices that are bound around a node."""
@@ -37,7 +37,7 @@ class Rewriter:
         facts = self._signs.facts
         if isinstance(node, t.Call) and node.name == "normal":
             return self._first_equal(node, [write_densities(node, facts)], ranges) or node
-        for rule in (complements, centred, completed_squares):
+        for rule in (quotients, centred, completed_squares):
             while (better := self._first_equal(node, rule(node, facts), ranges)) is not None:
                 node = better
         return node

@@ -8,7 +8,7 @@ from functools import cached_property
 from ... import tree as t
 from ...kernel import Verdict
 from ...tree import build
-from ..conditions import distinct
+from ..conditions import distinct, is_inequation
 from ..line import Line
 from ..records import Remark, Step
 from ..rules.facts import Facts
@@ -123,7 +123,7 @@ def input_checks(problem: Problem, conditions: Iterable[t.Node]) -> list[t.Given
     closed = (
         each.replace(operator=_CLOSURES.get(each.operator, each.operator)) if isinstance(each, t.Relation) else each
         for each in conditions
-        if not (isinstance(each, t.Relation) and each.operator == "!=")
+        if not is_inequation(each)
     )
     return [t.Premise(each, problem.general(each)) for each in closed if not problem.notebook.proves(each)]
 

@@ -9,6 +9,7 @@ from itertools import chain, count
 from ... import tree as t
 from ...tree import build
 from ...tree.scope import all_keys, differentiated, fresh
+from ..conditions import is_inequation
 from ..derivation import Derivation
 from ..exports import export_of
 from ..line import Line
@@ -169,10 +170,10 @@ class Problem:
         axes = tuple(i for i in indices if isinstance(i, t.Symbol) and not i.indices and i.key in free)
         axes = tuple(axis for axis in axes if known.domain(axis.key) not in ("size", "natural"))
         data = tuple(symbol for symbol in self.data if symbol.key not in gone)
-        divisors = tuple(each for each in conditions if isinstance(each, t.Relation) and each.operator == "!=")
+        divisors = tuple(filter(is_inequation, conditions))
         checks = tuple(each.statement for each in givens if isinstance(each, t.Premise))
         used = [("value", node) for node in (*(value for _, value in outputs), *checks)]
-        export = export_of(name, summary, used, {}, axes, known)
+        export = export_of(name, summary, used, None, axes, known)
         self.notebook.exports.append(replace(export, outputs=tuple(outputs), conditions=divisors + checks, data=data))
 
     def withhold_unless_checked(self) -> bool:

@@ -16,6 +16,7 @@ from ...tree import Unsupported, build
 from ...tree import nodes as n
 from ...tree.functions import SIGNATURES
 from ...tree.scope import all_keys, differentiated, fresh, rebind
+from ..wording import listed
 from . import slopes
 from .expand import expand, inner
 from .factor import factored, outermost
@@ -55,10 +56,7 @@ class Differentiated(NamedTuple):
     @property
     def reason(self) -> str:
         phrases = [phrase for law, phrase in LAWS.items() if law in self.laws]
-        if not phrases:
-            return "Differentiate."
-        listed = " and ".join([", ".join(phrases[:-1]), phrases[-1]]) if phrases[1:] else phrases[0]
-        return f"Differentiate, using {listed}."
+        return f"Differentiate, using {listed(phrases)}." if phrases else "Differentiate."
 
 
 def differentiate(node: n.Node, facts: Facts, variable: n.Node) -> Differentiated:

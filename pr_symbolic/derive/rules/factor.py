@@ -1,4 +1,4 @@
-"""Take common factors out, on the left or on the right, and bring scalars over one denominator."""
+"""Take common factors out, on the left or on the right."""
 
 from __future__ import annotations
 

@@ -27,6 +27,12 @@ def replace(node: n.Node, facts: Facts, old: n.Node, new: n.Node, every: tuple[n
     return tidy(substitute_family(marked, mark, new), facts) if mark.key in marked.free else node
 
 
+def holds(node: n.Node, facts: Facts, part: n.Node) -> bool:
+    """Whether `replace` would find this part."""
+    mark = n.Symbol("#", (), part.shape)
+    return mark.key in _Marking(facts, part, mark)(node).free
+
+
 def unfold(node: n.Node, facts: Facts, names: Collection[n.Key] = ()) -> n.Node:
     """Puts its definition for each of these symbols, or for every defined symbol if none is named."""
 

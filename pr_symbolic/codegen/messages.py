@@ -10,7 +10,7 @@ from .symbols import reached, unknowns
 _LONGEST = 100
 
 
-class Problems:
+class Messages:
     def __init__(self, interface: Interface) -> None:
         self._interface, self._facts = interface, Facts(interface.givens)
 

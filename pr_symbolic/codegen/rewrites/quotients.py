@@ -1,4 +1,4 @@
-"""Proposes forms of a share and of its complement that neither cancel nor overflow."""
+"""Proposes forms of a quotient that neither cancel nor overflow."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from ...derive.rules.tidy import collect
 from ...tree.build import add, call, neg, rational, sub
 
 
-def complements(node: t.Node, facts: Facts) -> Iterator[t.Node]:
+def quotients(node: t.Node, facts: Facts) -> Iterator[t.Node]:
     """1 − a/(a + b) = b/(a + b), eᶻ/(1 + eᶻ) = 1/(1 + e⁻ᶻ), and (eᵃ − eᵇ)/(eᵃ + eᵇ) = tanh((a − b)/2)."""
     match node:
         case t.Add((t.ONE, t.Neg(share))):
@@ -17,7 +17,7 @@ def complements(node: t.Node, facts: Facts) -> Iterator[t.Node]:
                     others = list(terms)
                     others.remove(part)
                     rest = t.Div(add(*others), whole)
-                    yield next(complements(rest, facts), rest)
+                    yield next(quotients(rest, facts), rest)
         case t.Div(t.Call("exp", (z,)) as top, t.Add((a, b))) if {a, b} == {t.ONE, top}:
             yield t.Div(t.ONE, t.Add((t.ONE, call("exp", neg(z)))))
         case t.Div(t.Add((a, t.Neg(b))), t.Add(terms)) if terms in ((a, b), (b, a)):
