@@ -58,7 +58,7 @@ def is_symmetric(A: Array) -> bool:
     diagonal = np.abs(A.diagonal(0, -2, -1))
     if np.vdot(skew, skew) < 1e-12 * diagonal.flat[diagonal.argmin()] ** 2:
         return True
-    scale = np.sqrt(np.abs(A).max(axis=-1, keepdims=True))
+    scale = np.sqrt(np.abs(screened(A)).max(axis=-1, keepdims=True))
     return bool((np.abs(skew) <= 1e-6 * scale * scale.mT).all())
 
 
@@ -71,10 +71,21 @@ def cholesky_factor(A: Array, problem: str) -> Array:
         raise ValueError(problem) from None
     # Their product is the determinant of the correlations, which is below e times the least eigenvalue.
     pivots = np.square(factor.diagonal(0, -2, -1)) / A.diagonal(0, -2, -1)
-    if not np.multiply.reduce(pivots, None) > 1e-9:
+    if not (np.multiply.reduce(pivots, None) > 1e-9 or _has_margin(A)):
         require(pivots * SINGULAR_CONDITION > 1, problem)
         require(condition_and_inverse(_equilibrated(A)[0])[0] < SINGULAR_CONDITION, problem)
     return factor
+
+
+def _has_margin(A: Array) -> bool:
+    """Still definite with a share of its diagonal taken off, A is far from singular. An inverse would cost more."""
+    shrunk = A.copy()
+    np.einsum("...ii->...i", shrunk)[...] *= 1 - 1e-12 * A.shape[-1] ** 2
+    try:
+        np.linalg.cholesky(shrunk)
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def inverse_triangle(factor: Array) -> Array:

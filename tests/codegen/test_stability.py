@@ -86,7 +86,7 @@ def test_a_false_rewrite_is_stopped_by_the_kernel(monkeypatch):
     def drop_last_term(node, facts):
         return [node.terms[0]] if isinstance(node, pr.tree.Add) else []
 
-    monkeypatch.setattr(rewrites, "complements", drop_last_term)
+    monkeypatch.setattr(rewrites, "quotients", drop_last_term)
     assert pr.to_numpy("a + b")(a=1, b=2) == 3
 
 

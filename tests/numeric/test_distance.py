@@ -129,3 +129,14 @@ def test_the_mahalanobis_distance_in_many_dimensions():
     covariance = np.cov(X.T)
     expected = distance.mahalanobis(X[0], X[1], np.linalg.inv(covariance))
     assert numeric.mahalanobis(X[0], X[1], covariance) == pytest.approx(expected, rel=1e-12)
+    X[:, 7] = X[:, :7].sum(axis=1)
+    with pytest.raises(ValueError, match="Sigma is singular"):
+        numeric.mahalanobis(X[0], X[1], np.cov(X.T))
+
+
+@pytest.mark.parametrize("entry", [(0, 0), (0, 1), (1, 0)])
+def test_infinity_anywhere_in_a_covariance_is_refused(entry):
+    covariance = np.eye(2)
+    covariance[entry] = np.inf
+    with pytest.raises(ValueError, match="Sigma contains infinity"):
+        numeric.mahalanobis([1, 2], [0, 0], covariance)
