@@ -102,7 +102,8 @@ class Sizes(dict[str, int]):
         """Without `scan`, the caller sees to it that NaN and infinity are noticed."""
         array = _as_floats(name, value)
         self._fit(name, array.shape, dimensions)
-        _admit(name, array, scan, limits)
+        if scan or limits:
+            _admit(name, array, scan, limits)
         return array
 
     def number(self, name: str, value: ArrayLike, **limits: Unpack[Limits]) -> Numbers:
@@ -183,22 +184,25 @@ def _misfit(name: str, shape: tuple[int, ...], dimensions: tuple[str | int, ...]
 
 
 def _admit(name: str, values: Numbers, scan: bool, limits: Mapping[str, Any]) -> None:
-    if scan and not all_finite(values):
+    # What is among a few numbers is finite, and needs no scan unless it fails.
+    if "among" in limits:
+        found = 0
+        for each in limits["among"]:
+            found += int(np.count_nonzero(values == each))
+        if found < values.size:
+            _admit(name, values, True, {})
+            raise ValueError(f"{name} must hold only {' and '.join(map(str, limits['among']))}")
+    elif scan and not all_finite(values):
         raise ValueError(f"{name} contains {'NaN' if np.isnan(values).any() else 'infinity'}")
-    for kind, limit in limits.items():
-        if kind == "among":
-            if sum(np.count_nonzero(values == each) for each in limit) < values.size:
-                raise ValueError(f"{name} must hold only {' and '.join(map(str, limit))}")
-        elif not _holds(_COMPARISONS[kind](values, limit)):
-            raise ValueError(f"{name} must be {kind.replace('_', ' ')} {limit}")
-
-
-def _holds(condition: Numbers) -> bool:
-    return bool(np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition)
+    for kind in limits:
+        if kind != "among":
+            holds = _COMPARISONS[kind](values, limits[kind])
+            if not (np.count_nonzero(holds) == holds.size if holds.ndim else holds):
+                raise ValueError(f"{name} must be {kind.replace('_', ' ')} {limits[kind]}")
 
 
 def require(condition: Numbers, problem: str) -> None:
-    if not _holds(condition):
+    if not (np.count_nonzero(condition) == condition.size if isinstance(condition, np.ndarray) else condition):
         raise ValueError(problem)
 
 
