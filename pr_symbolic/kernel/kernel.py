@@ -82,9 +82,9 @@ class Kernel:
             return judgement
         with suppress(t.ShapeError, t.Unsupported, RecursionError):
             if positive := positive_deviations(claim, self.givens):
-                narrower = self.assuming(*map(t.Premise, positive))._guarded(claim, explain=False)
+                narrower = self.assuming(*positive)._guarded(claim, explain=False)
                 if narrower.verdict is not Verdict.WRONG:
-                    return combined([narrower, Judgement(Verdict.PROVED, positive)])
+                    return combined([narrower, Judgement(Verdict.PROVED, tuple(each.statement for each in positive))])
             for reading, note in other_readings(claim, self):
                 if self._guarded(reading, explain=False).verdict.passed:
                     return Judgement(Verdict.UNDECIDED, reason=note)

@@ -9,8 +9,10 @@ What comes out is the core language that both halves of the kernel read:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from . import nodes as n
@@ -39,6 +41,9 @@ class Unfolder:
         self._givens, self._held = givens, held
         self._definitions = {key: value for key, value in givens.definitions.items() if key not in held}
         self._done: dict[n.Node, n.Node] = {}
+        # Styles take no part in equality, so what a derivative's style decided is worked out afresh each time.
+        self._styled: set[n.Node] = set()
+        self._choices = 0
         self._bodies: dict[n.Key, n.Node | None] = {}
         self._mentioned = set(self._definitions)
         for definition in self._definitions.values():
@@ -60,8 +65,11 @@ class Unfolder:
         return item
 
     def __call__(self, node: n.Node) -> n.Node:
-        if (done := self._done.get(node)) is None:
+        if (done := self._done.get(node)) is None or (self._styled and node in self._styled):
+            before = self._choices
             done = self._unfold(node)
+            if self._choices > before:
+                self._styled.add(node)
             _ = done.shape  # nothing ill-shaped reaches either half of the kernel
             self._done[node] = done
         return done
@@ -157,8 +165,7 @@ class Unfolder:
             inner = self._holding(moved)(node)
             return n.At(inner, general, self(general))
         body = self(node.body)
-        if node.style in ("d", "d-operator"):
-            body = self.spelled_out(body, moved, _DEPENDENT)
+        self._choices += isinstance(body, n.Symbol) or self.spelled_out(body, moved, _DEPENDENT) is not body
         if moved.key not in body.free and isinstance(body, n.Symbol) and _may_depend(body, node.style):
             # dy/dx says that y depends on x, which a premise y = ... may spell out.
             stated = self._stated_value(body)
@@ -167,6 +174,8 @@ class Unfolder:
             if moved.key not in stated.free:
                 return n.Opaque(r"\frac{\partial #0}{\partial #1}", (body, self(variable)), node.shape)
             body = stated
+        if node.style in ("d", "d-operator"):
+            body = self.spelled_out(body, moved, _DEPENDENT)
         match variable := self(variable):
             case n.Symbol() | n.Entry(n.Symbol()):
                 return n.Derivative(body, variable)
@@ -183,20 +192,29 @@ class Unfolder:
         return n.Div(n.Derivative(body, moved), n.Derivative(variable, moved))
 
     def _stated_value(self, symbol: n.Symbol) -> n.Node:
-        return next((each.value for each in self._stated() if each.symbol == symbol), symbol)
+        for premise in self._givens.premises:
+            match premise.statement:
+                case n.Relation("=", left, right) if left == symbol and symbol.key not in right.free:
+                    return self(right)
+        return symbol
 
-    def _stated(self) -> Iterator[_Stated]:
+    @cached_property
+    def _stated(self) -> list[_Stated]:
+        # A value may hold a derivative, which must not ask for the values in turn.
+        unfold, found = Unfolder(self._givens.with_premises(), self._held), []
         for premise in self._givens.premises:
             match premise.statement:
                 case n.Relation("=", n.Symbol() as left, right) if left.key not in right.free:
-                    yield _Stated(left, self(right), all(index in premise.every for index in left.indices))
+                    with suppress(ShapeError, Unsupported):
+                        found.append(_Stated(left, unfold(right), set(left.indices) <= set(premise.every)))
+        return found
 
     def spelled_out(self, body: n.Node, variable: n.Symbol, names: Collection[str] = ()) -> n.Node:
         """An unfolded body, with each symbol that premises make a function of `variable` written as that function.
 
         With `names`, only symbols of those names are taken for functions.
         """
-        stated = [each for each in self._stated() if not names or each.symbol.name in names]
+        stated = [each for each in self._stated if not names or each.symbol.name in names]
         moving, order = {variable.key}, list[_Stated]()
         while ready := [each for each in stated if each.symbol.key not in moving and moving & each.value.free.keys()]:
             moving |= {each.symbol.key for each in ready}

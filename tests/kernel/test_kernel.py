@@ -67,6 +67,11 @@ def test_near_misses_are_refuted(givens, claim):
         ([], r"\Gamma(x + 1) = x \Gamma(x)", ["x + 1 > 0", "x > 0"]),
         ([], r"\frac{d}{dx} \max(x, x - 1, 0) = 1\{x > 0\}", [r"x \ne 0", r"x - 1 \ne 0"]),
         ([], r"\mathcal{N}(\mu \mid \mu, \sigma^2) = \frac{1}{\sqrt{2\pi}\sigma}", [r"\sigma > 0"]),
+        (
+            [r"p := \sum_{k=1}^K \mathcal{N}(0 \mid 0, \sigma_k^2)"],
+            r"p = \sum_{k=1}^K \frac{1}{\sqrt{2\pi}\sigma_k}",
+            [r"\sigma_k > 0"],
+        ),
         ([r"x \sim \mathcal{N}(\mu, \sigma^2)"], r"\sqrt{\operatorname{Var}(x)} = \sigma", [r"\sigma > 0"]),
     ],
 )
@@ -106,6 +111,9 @@ def test_says_why_it_cannot_decide(givens, claim, reason):
         ([*COVARIANCE, SQUARES], r"\nabla_S \operatorname{tr}(AS)", r"\frac12 (A + A^T)", "A + A^T", "(G + Gᵀ)/2"),
         (["z = wx + b"], r"\frac{\partial}{\partial w} z^2", "2zx", "zx", ":="),
         (["a = wx", "z = a + b"], r"\frac{\partial}{\partial w} z^2", "2zx", "2zw", ":="),
+        (["y = x^2"], r"\frac{d}{dx}(xy)", "y", "2y", "held fixed"),
+        (["y = x^2"], r"\int_0^1 y \, dx", r"\frac13", r"\frac12", ":="),
+        (["x + y = 10", "A = xy"], r"\frac{dA}{dx}", "10 - 2x", "10 - 3x", "move with the variable"),
         ([], r"\operatorname{arccot} x", r"\frac\pi2 - \arctan x", r"\pi - \arctan x", "0 to π"),
         ([r"\cos x = 0"], "x", r"\frac\pi2 + k\pi", r"\frac\pi2 + 2k\pi", "some integer"),
         ([r"\sin x = \frac12"], "x", r"(-1)^n \frac\pi6 + n\pi", r"\frac\pi6 + n\pi", "some integer"),
@@ -122,8 +130,10 @@ def test_what_is_right_under_another_convention_is_not_wrong(givens, left, right
 @pytest.mark.parametrize(
     ("givens", "true", "false"),
     [
-        (["y = x^2"], r"\frac{d}{dx}(xy) = 3x^2", r"\frac{d}{dx}(xy) = y"),
+        (["y = x^2"], r"\frac{d}{dx}(xy) = 3x^2", r"\frac{d}{dx}(xy) = 2y"),
         (["y = u^2", "u = 3x"], r"\frac{dy}{dx} = 18x", r"\frac{dy}{dx} = 6x"),
+        ([r"g = \frac{d}{dx} x^3", r"h = \frac{d}{dx} g"], "h = 6x", "h = 3x"),
+        (["y = 2x", "A = xy"], r"\frac{dA}{dx} = 4x", r"\frac{dA}{dx} = 3x"),
         ([VECTORS], r"x \propto 2x", r"x \propto 0x"),
         ([STANDARD, r"c = \left. x^2 \right|_{x = 2}"], "E[cx^2] = 4", "E[cx^2] = 2"),
     ],
@@ -139,6 +149,12 @@ def test_a_symbol_tied_to_a_random_one_is_no_constant(tie):
     assert judge([STANDARD, tie], "E[xc] = 0").verdict is Verdict.PROVED
     kernel, statement = read([STANDARD, tie], "E[xy] = 0")
     assert not kernel.prover.proves(statement)
+
+
+def test_a_derivative_keeps_its_meaning_after_one_in_another_style():
+    kernel, total = read(["y = x^2"], r"\frac{d}{dx} y^2 = 4x^3")
+    _, partial = read(["y = x^2"], r"\frac{\partial}{\partial x} y^2 = 0")
+    assert [kernel.judge(claim).verdict for claim in (total, partial, total)] == [Verdict.PROVED] * 3
 
 
 def test_induction_does_not_forget_that_a_mean_is_random():
