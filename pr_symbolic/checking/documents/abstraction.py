@@ -122,7 +122,7 @@ class Abstraction:
         if mean := re.fullmatch(_MEAN, node.template):
             body = node.arguments[int(mean["body"])]
             named = _holes(re.split(r"\\sim|\\mid", mean["below"] or "")[0], node)
-            random = [each for each in named if not each.free.keys().isdisjoint(body.free)] or [
+            random = [each for each in named if isinstance(each, t.Symbol) and each.key in body.free] or [
                 pattern_of(symbol) for key, symbol in body.free.items() if self._givens.domain(key) == "real"
             ]
             law = (node.template, *(each for each in node.arguments if each is not body))

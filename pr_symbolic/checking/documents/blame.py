@@ -17,20 +17,22 @@ from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
 from ...tree.build import number
 from ..diagnosis import diagnose
-from ..diagnosis.places import Edit
+from ..diagnosis.places import Place, size
 from ..diagnosis.repairs import explained
 from ..diagnosis.retyping import retyped
-from ..report import Diagnosis, Mistake
+from ..report import Diagnosis, Mistake, Span
 from .abstraction import is_abstract
 from .accused import Accused
 from .conventions import excuses
 from .forms import peeled
 from .hazards import hazard
 from .near_misses import NearMiss, Searcher
+from .retypings import Retyping
 from .scope import Fact
 from .trials import Trial
 
 _ANNOTATED = r"\\(?:overset|stackrel|underset|underbrace|overbrace|cancel)"
+_SHORT = 6  # tokens
 _UNSTATED = "it does not hold in general, so it may rest on something that is not stated"
 
 
@@ -51,7 +53,7 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
     refuted = [trial for trial in trials if trial.verdict is Verdict.WRONG]
     fitting = [each for each in refuted if each.judgement.clash is None and isinstance(each.claim, t.Relation | t.Or)]
     if miss := next(_near_misses(accused, trials), None):
-        return convicted(accused, miss.trial, miss)
+        return _convicted(accused, miss.trial, miss)
     if not fitting:
         return _ill_shaped(accused, refuted[0]) if len(refuted) == len(trials) else _unjudged(trials, bool(refuted))
     nearest = min(fitting, key=lambda trial: (not _is_closed(trial, accused), len(trial.unshared), len(trial.facts)))
@@ -63,7 +65,7 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
         return Blame(
             nearest, doubt=f"it may rest on something that is not stated about {names}" if names else _UNSTATED
         )
-    return convicted(accused, nearest, None)
+    return _convicted(accused, nearest, None)
 
 
 def _near_misses(accused: Accused, trials: Sequence[Trial]) -> Iterator[NearMiss]:
@@ -85,6 +87,41 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
         return False
     # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
     return not (accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE))
+
+
+def stands(accused: Accused, trial: Trial, retyping: Retyping) -> bool:
+    """Whether nothing excuses a step that the kernel refuted, and that holds once it is retyped."""
+    if accused.opens and retyping.mistake is Mistake.INDEX and not trial.facts and _is_short(trial.reading.claim):
+        return False  # `P(x_i) = P(x_j)` says that the index does not matter.
+    places = (each for each in Place(trial.reading.claim).below() if _covers(each.node, retyping.span))
+    mended = max(places, key=lambda place: len(place.path), default=Place(trial.reading.claim))
+    if hazard(trial, accused.text, mended):
+        return False
+    return bool(trial.judgement.clash) or not _excuse(trial, retyping.mistake)
+
+
+def _is_short(claim: t.Node) -> bool:
+    return size(claim) <= _SHORT
+
+
+def _covers(node: t.Node, span: Span) -> bool:
+    return node.span is not None and node.span[0] <= span[0] and span[1] <= node.span[1]
+
+
+def out_of_line(accused: Accused, trials: Sequence[Trial]) -> Blame | None:
+    """For a side that differs from two that are equal. Abstract notation of its own may stand for either."""
+    trial = trials[0]
+    if any(each.verdict is not Verdict.WRONG for each in trials) or hazard(trial, accused.text):
+        return None
+    if trial.judgement.clash is None and (
+        _excuse(trial, None) or not set(_unknowns(trial, 1)) <= set(_unknowns(trial, 0))
+    ):
+        return None
+    return Blame(trial, diagnosed(accused._replace(continues=True), trial))
+
+
+def _unknowns(trial: Trial, side: int) -> Iterator[t.Key]:
+    return (part.function.key for part in trial.core.children[side].walk() if isinstance(part, t.Apply))
 
 
 def _is_negated(trial: Trial) -> bool:
@@ -118,18 +155,15 @@ def _unjudged(trials: Sequence[Trial], refuted: bool) -> Blame:
     return Blame(trial, doubt=trial.judgement.reason, may_be_new=abstract or refuted)
 
 
-def convicted(accused: Accused, trial: Trial, miss: NearMiss | None) -> Blame:
+def _convicted(accused: Accused, trial: Trial, miss: NearMiss | None) -> Blame:
     """The step is wrong, unless something excuses it."""
-    if trial.judgement.clash:
-        doubt = hazard(trial, accused.text, miss and miss.edit.place)
-        return Blame(trial, doubt=doubt) if doubt else Blame(trial, diagnosed(accused, trial, miss))
     edit = miss and miss.edit
     scalars = all(symbol.is_scalar for symbol in trial.core.free.values())
     # An equation in one unknown, solved with no word between the lines, leaves nothing unsaid.
     bare = accused.arrow and scalars and len(trial.core.free) == 1 and _is_closed(trial, accused)
     if not (edit or bare or _is_plain(trial)):
         return Blame(trial, doubt=_UNSTATED, may_be_new=bool(accused.source or trial.facts))
-    if not bare and (excuse := _excuse(trial, edit)):
+    if not bare and (excuse := _excuse(trial, edit and edit.mistake)):
         return Blame(trial, doubt=f"it holds if {excuse}, which is not stated", may_be_new=False)
     on_the_right = not accused.source and (edit is None or edit.place.path[:1] == (1,))
     diagnosis = diagnosed(accused._replace(continues=accused.continues or on_the_right), trial, miss)
@@ -200,7 +234,7 @@ def _is_elementary(trial: Trial, accused: Accused) -> bool:
     """School algebra, a derivative, and an identity that stands alone leave no room for an unstated relation."""
     left = trial.claim.children[0]
     if isinstance(left, t.Derivative) and not accused.source:
-        return isinstance(left.body, t.Apply) or not re.search(r"(?:\\nabla|∇)(?!\s*_)", accused.text)
+        return True
     alone = accused.opens and not accused.source
     simple = all((symbol.is_scalar or alone) and not symbol.indices for symbol in trial.core.free.values())
     return simple and (isinstance(left, t.Apply | t.At | t.Integral | t.Limit) or not _uses_definitions(trial))
@@ -212,12 +246,12 @@ def _is_explained(trial: Trial, accused: Accused, diagnosis: Diagnosis) -> bool:
     return told and not _uses_definitions(trial) and not re.search(_ANNOTATED, accused.text)
 
 
-def _excuse(trial: Trial, edit: Edit | None) -> str:
+def _excuse(trial: Trial, mistake: Mistake | None) -> str:
     """A usual condition under which the step holds. It explains a near miss only if it looks like that kind of slip."""
     givens, sides = trial.kernel.givens, trial.claim.children
-    for excuse in excuses(trial.core, givens, trial.claim):
+    for excuse in excuses(trial.core, givens, [trial.claim, *(each.body for each in givens.definitions.values())]):
         kernel = Kernel(givens.plus(*excuse.givens))
-        if (edit and edit.mistake not in excuse.mimics) or not _holds(kernel, trial.claim) or kernel.objection():
+        if (mistake and mistake not in excuse.mimics) or not _holds(kernel, trial.claim) or kernel.objection():
             continue
         # Under a condition that makes both sides vanish, any factor would do.
         if t.ZERO in sides or not _holds(kernel, t.Relation("=", sides[0], t.ZERO)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ... import tree as t
@@ -91,12 +91,13 @@ def _mean(symbol: t.Symbol, nodes: list[t.Node]) -> t.Definition | None:
     return None
 
 
-def excuses(claim: t.Node, givens: t.Givens, written: t.Node) -> Iterator[Supposition]:
-    """Conditions that are too common to be stated every time. `claim` is unfolded, and `written` is not."""
+def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Iterator[Supposition]:
+    """Conditions that are too common to be stated every time. `claim` is unfolded, and what was `written` is not."""
     symbols = _symbols([claim], givens)
     transposed = {
         part.operand.key
-        for part in written.walk()
+        for node in written
+        for part in node.walk()
         if isinstance(part, t.Transpose) and isinstance(part.operand, t.Symbol)
     }
     # A V that is inverted is a covariance, and not the factor of a decomposition.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...tree.build import add, is_equation, mul
+from ..diagnosis.places import unsigned
 from .abstraction import Abstraction, Rewriting, hides_dependence, is_abstract, rewritten
 from .probability import by_joints, in_question, is_positive
 from .stated import stated_values
@@ -84,7 +85,9 @@ def peeled(claim: t.Node) -> t.Node:
 def _may_drop_constants(claim: t.Node, givens: t.Givens) -> bool:
     """A derivative that does not show its variable is zero if it is said to be, or is one term among others that do."""
     hidden = [hides_dependence(part, givens) for part in claim.walk() if isinstance(part, t.Derivative)]
-    return any(hidden) and (t.ZERO in claim.children or not all(hidden))
+    terms = (unsigned(term) for part in claim.walk() if isinstance(part, t.Add) for term in part.terms)
+    one_term = not all(hidden) and any(hides_dependence(term, givens) for term in terms)
+    return any(hidden) and (t.ZERO in claim.children or one_term)
 
 
 def _is_logarithmic(claim: t.Relation) -> bool:

@@ -12,6 +12,7 @@ from ..diagnosis.places import Place
 from .trials import Trial
 
 _RAISED = r"(\w)\}?\^\{%s[a-z]"
+_NO_BRACKET = r"(?![_^']|\s*(?:\\left|\\[bB]igg?l?)?[(\[])(?:\s|\\)"
 _ORDERS = ("O", "o", r"\mathcal{O}")
 _BRACKETED = r"\s*(?:\\left|\\[bB]igl?)?[(\[].*[)\]]\s*$"
 
@@ -36,7 +37,7 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
     if set(re.findall(_RAISED % r"\(", text)) & set(re.findall(_RAISED % r"\[", text)):
         return "its superscripts in round and in square brackets may mean different things"
     for part in trial.reading.claim.walk():
-        if isinstance(part, t.Matrix | t.Table) and trial.judgement.clash and t.ONE in part.shape:
+        if isinstance(part, t.Matrix | t.Table) and trial.judgement.clash and t.ONE in (shape_or_none(part) or ()):
             return "a list of entries may be a row or a column"
         if isinstance(part, t.Fold) and part.operator.startswith("arg"):
             return "the range of its arg max or arg min is not known"
@@ -46,7 +47,14 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
             and shape_or_none(part.body) not in (None, t.SCALAR)
         ):
             return "the layout of its derivatives is not known"
-    return "" if trial.judgement.clash else _hidden_dependence(trial)
+    if trial.judgement.clash or (doubt := _hidden_dependence(trial)):
+        return "" if trial.judgement.clash else doubt
+    if mended:
+        return ""
+    gradients = (part for part in trial.reading.claim.walk() if isinstance(part, t.Derivative))
+    if re.search(r"(?:\\nabla|∇)(?!\s*_)", text) and not all(isinstance(each.body, t.Apply) for each in gradients):
+        return "its ∇ does not say its variable"
+    return "a repeated index may be summed over" if _repeats_a_free_index(claim, trial.kernel.givens) else ""
 
 
 def _hidden_dependence(trial: Trial) -> str:
@@ -57,7 +65,7 @@ def _hidden_dependence(trial: Trial) -> str:
         is_moment = isinstance(part, t.Call) and part.name in ("var", "cov")
         if is_moment and givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
             return f"nothing in {to_text(part)} is known to be random"
-    return "a repeated index may be summed over" if _repeats_a_free_index(trial.claim, givens) else ""
+    return ""
 
 
 def _filters(node: t.Node) -> bool:
@@ -66,11 +74,12 @@ def _filters(node: t.Node) -> bool:
 
 
 def _may_be_applied(product: t.Mul, text: str) -> t.Node | None:
-    """The letter in `r(A)`, whose brackets a product would not need."""
+    """The letter in `r(A)`, whose brackets a product would not need, if it stands nowhere without them."""
     for letter, after in pairwise(product.factors):
-        if isinstance(letter, t.Symbol) and letter.is_scalar and letter.span and after.span:
+        if isinstance(letter, t.Symbol) and letter.declared == t.SCALAR and letter.span and after.span:
             needed = isinstance(after, t.Add | t.Neg | t.Div | t.Fold | t.Derivative)
-            if not needed and re.match(_BRACKETED, text[letter.span[1] : after.span[1]]):
+            bare = re.search(r"(?<![\\A-Za-z_])" + re.escape(text[letter.span[0] : letter.span[1]]) + _NO_BRACKET, text)
+            if not (needed or bare) and re.match(_BRACKETED, text[letter.span[1] : after.span[1]]):
                 return letter
     return None
 

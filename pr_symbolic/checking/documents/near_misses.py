@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ...kernel.loose import is_loose
 from ...tree.build import is_equation
 from ...tree.scope import all_keys, pattern_of, primed, substitute_family
 from ..diagnosis.edits import OF_THE_PEN, ONE_TOKEN, SOLVED, edits
-from ..diagnosis.edits.making import is_square, replaced
+from ..diagnosis.edits.making import is_square
 from ..diagnosis.edits.scalars import wrong_symbols
 from ..diagnosis.places import Edit, Place, flattened
 from ..diagnosis.repairs import Search
@@ -32,7 +31,6 @@ _NUMERIC = (Mistake.SIGN, Mistake.FACTOR)
 _STRUCTURAL = (Mistake.EXPONENT, Mistake.INDEX, Mistake.INVERSE, Mistake.ORDER, Mistake.TRANSPOSE)
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Integral, t.Limit, t.Expectation, t.At, t.Cases, t.Indicator, t.Matrix)
 _WORK, _LEAST_WORK = 60_000, 4_000  # as the sieve counts it
-_LETTERED = r"^[^_^]+[_^]\W*[ijk]\W*$"
 
 
 class NearMiss(NamedTuple):
@@ -54,7 +52,7 @@ class NearMiss(NamedTuple):
 
 
 class Searcher:
-    """Searches the trials of one step. Each search may take half of the work that is left."""
+    """Searches the trials of one step. Each search may take two thirds of the work that is left."""
 
     def __init__(self, accused: Accused) -> None:
         self._accused, self._work = accused._replace(continues=False), _WORK
@@ -65,14 +63,14 @@ class Searcher:
         equates = isinstance(trial.claim, t.Or) or getattr(trial.claim, "operator", "") in ("=", "propto")
         with suppress(t.PrSymbolicError, RecursionError):
             key = trial.core, trial.kernel.givens.premises
-            if not equates or key in self._seen or len({_stem(name) for name, _ in _strays(trial)}) > 1:
+            if not equates or key in self._seen or len(_strays(trial)) > 1:
                 return None
             self._seen.add(key)
             search = Search(self._accused.slip(trial))
             for side in reversed(range(len(trial.reading.claim.children))) if search.places else ():
                 if self._work < _LEAST_WORK:
                     break
-                search.sieve.work = share = self._work // 2
+                search.sieve.work = share = self._work * 2 // 3
                 edit = self._mending(trial, search, side)
                 self._work -= share - search.sieve.work
                 if edit:
@@ -88,7 +86,8 @@ class Searcher:
             plausible = (edit for edit in affordable if _is_of_the_pen(edit, trial))
             return next((edit for edit in plausible if sieve.lets_through(write(edit.applied()))), None)
 
-        if found := first(filter(_is_misspelt, _respellings(places, stock))):
+        symbols = [place for place in places if isinstance(place.node, t.Symbol) and place.role == "value"]
+        if found := first(filter(_is_misspelt, edits(symbols, stock, [wrong_symbols]))):
             return found
         if _strays(trial) or _is_out_of_reach(trial, sieve, side) or not sieve.points:
             return None
@@ -160,27 +159,6 @@ def _may_lose_a_symbol(node: t.Node) -> bool:
     )
 
 
-def _stem(name: str) -> str:
-    return re.split(r"[_^']", name)[0].lower()
-
-
-def _respellings(places: list[Place], stock: Stock) -> Iterator[Edit]:
-    """Other names for a symbol, for the letter of a sum that does not use it, or for a subscript read as a label."""
-    for place in places:
-        if isinstance(place.node, t.Symbol):
-            yield from edits([place], stock, [wrong_symbols])
-        match node := place.node:
-            case t.Fold(index=index, body=body) if index.key not in body.free:
-                for letter in (each for each in stock.indices if isinstance(each, t.Symbol) and each.key in body.free):
-                    yield replaced(place, node.replace(index=letter), Mistake.INDEX, 1.1)
-            case t.Symbol(name, ()) if re.search(_LETTERED, name):
-                members = (each.node for each in Place(place.above[0]).below() if each.node != node)
-                for other in dict.fromkeys(members):
-                    base = other.base if isinstance(other, t.Entry) else other
-                    if isinstance(base, t.Symbol) and _stem(base.name) == _stem(name) and other.children:
-                        yield replaced(place, other, Mistake.INDEX, 1.2)
-
-
 def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     """An edit that adds or removes a symbol may only be undoing a substitution."""
     place, written = edit.place, trial.reading.claim
@@ -228,19 +206,9 @@ def _variables(node: t.Node, givens: t.Givens) -> Counter[t.Key]:
 
 
 def _is_misspelt(edit: Edit) -> bool:
-    """A name that stands nowhere else, for one that differs from it in case or in an index letter."""
+    """A letter that occurs once, where its other case stands everywhere else on the same side."""
     old, new, claim = edit.place.node, edit.new, edit.place.above[0]
-    if isinstance(old, t.Fold) and isinstance(new, t.Fold):
-        return old.index != new.index
-    if not isinstance(old, t.Symbol) or any(isinstance(node, t.Expectation) for node in edit.place.above):
+    if not (isinstance(old, t.Symbol) and isinstance(new, t.Symbol)) or old.name == new.name:
         return False
-    if sum(isinstance(part, t.Symbol) and part.key == old.key for part in claim.walk()) > 1:
-        return False
-    if edit.place.role == "index":
-        return old.name in tuple("ijk") and isinstance(new, t.Symbol)
-    if re.search(_LETTERED, old.name):
-        alike = any(_stem(name) == _stem(old.name) for name, _ in list(new.free)[:1])
-        return alike and edit.mistake in (Mistake.INDEX, Mistake.SYMBOL)
-    own_side = claim.children[edit.place.path[0]]
-    recased = isinstance(new, t.Symbol) and old.name != new.name and old.name.lower() == new.name.lower()
-    return recased and new.free.keys() <= own_side.free.keys()
+    once = sum(isinstance(part, t.Symbol) and part.key == old.key for part in claim.walk()) == 1
+    return once and old.name.lower() == new.name.lower() and new.key in claim.children[edit.place.path[0]].free

@@ -11,6 +11,7 @@ from ...kernel import Verdict
 from ...notation.reading.outline import named_by, names_in
 from . import cues
 from .chains import Chain, Side
+from .hearing import Hearing
 from .inquiry import Inquiry
 from .readings import readings
 from .roles import explanations
@@ -95,6 +96,8 @@ class Passage:
     def _guarded(self, step: Step) -> Judged:
         try:
             return self._step(step)
+        except t.PrSymbolicError as error:
+            return undecided(step.right, None, str(error))
         except Exception as error:  # A fault of ours in one step must not cost the user the rest of the file.
             return undecided(step.right, None, f"{INTERNAL} ({type(error).__name__}: {error})")
 
@@ -110,7 +113,7 @@ class Passage:
             return self._stated(step)
         if right.sign not in _CLAIMS:
             return undecided(right, None, f"the relation {right.sign} is not one that can be checked")
-        ruling = Inquiry(step, self.scope, self.ahead, self._later, self._anchor).rule()
+        ruling = Inquiry(Hearing(step, self.scope, self._later), self.ahead, self._anchor).rule()
         if ruling.supposed:
             self._suppose(step)
         self._learnt += [ruling.fact] if ruling.fact else []

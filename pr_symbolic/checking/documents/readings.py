@@ -91,6 +91,16 @@ def readings(
     return _Search(claim, givens, around, declared, optional).readings()
 
 
+def is_readable(text: str, around: Sequence[str]) -> bool:
+    """A quick test, which takes every symbol for a scalar."""
+    reader = Reader()
+    reader.survey(text, *around)
+    try:
+        return not any(isinstance(part, t.Opaque) and "dots" in part.template for part in reader.read(text).walk())
+    except t.PrSymbolicError:
+        return False
+
+
 def eased_by_a_transpose(claim: str, around: Sequence[str], declared: Mapping[t.Key, Declared]) -> list[t.Node]:
     """The parts of the claim that would let its symbols have much likelier shapes, if only they were transposed."""
     return _Search(claim, (), around, declared, optional=False).eased()

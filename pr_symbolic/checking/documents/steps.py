@@ -50,6 +50,11 @@ class Step(NamedTuple):
     def text(self) -> str:
         return self.prefix + self.right.line.text[self.start : self.right.span[1]]
 
+    @property
+    def right_start(self) -> int:
+        """Where the right side starts in the `text`."""
+        return len(self.text) - len(self.right.text)
+
     def passed(self, trial: Trial, message: str = "") -> Judged:
         lines = sorted({fact.line for fact in trial.facts if fact.line})
         using = f"using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" if lines else trial.judgement.reason

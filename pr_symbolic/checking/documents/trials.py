@@ -122,9 +122,9 @@ def _is_vacuous(reading: Reading) -> bool:
 
 
 def _is_degenerate(trial: Trial) -> bool:
-    """Whether a premise makes a written term vanish. Then it is not the one meant, and any slip there would pass."""
+    """Whether the facts make a written term vanish. Then they are not the ones meant, and any slip there would pass."""
     claim, kernel = trial.claim, trial.kernel
-    if not (is_equation(claim) and (kernel.givens.premises or kernel.givens.laws)) or t.ZERO in claim.children:
+    if not is_equation(claim) or t.ZERO in claim.children:
         return False
     terms = [kernel.unfold(term) for term in terms_of(claim.right) if term.free and t.ZERO not in term.walk()]
     points = kernel.refuter.points(_POINTS) if terms else []
