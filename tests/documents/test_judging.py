@@ -61,6 +61,39 @@ PAIRS = [
         "apap",
         "apaw",
     ),
+    # Sums, integrals and means over unnamed values.
+    (r"$$s = \ln p(x|\theta) = \ln \sum_z «|2» p(x, z|\theta)$$", "ap", "aw"),
+    (r"$$p(C_k|x) = \frac{p(x|C_«k|i») p(C_k)}{\sum_j p(x|C_j) p(C_j)}$$", "p", "w"),
+    (r"$$s = \frac{p(t|w) p(w)}{p(t)} = \frac{p(t|w) p(w)}{«|2» \int p(t|w) p(w) dw}$$", "ap", "aw"),
+    (r"$$s = \frac{p(u, v; \theta)}{p(u; \theta)} = p(v|u; \theta)«|^2»$$", "ap", "aw"),
+    (
+        r"$$s = \sum_{\mathbf h} q(\mathbf h) \log \frac{p(v, \mathbf h)}{q(\mathbf h)}"
+        r" = \log p(v) «-|+» \sum_{\mathbf h} q(\mathbf h) \log \frac{q(\mathbf h)}{p(\mathbf h|v)}$$",
+        "ap",
+        "aw",
+    ),
+    (r"$$s = E_q[a + b] + E_r[a] = E_q[a] «+|-» E_q[b] + E_r[a]$$", "ap", "aw"),
+    (
+        r"$$s = \frac{d}{dw}(a - b) = \frac{da}{dw} «-|+» \frac{db}{dw}$$",
+        "ap",
+        "aw",
+    ),
+    (r"Let $E[X_i] = m$. $$s = \sum_{j=1}^n 2 E[X_j] = «2|3»nm$$", "aap", "aaw"),
+    (r"$$s = \arg\min_w (y - w)^2 + w^2 = \arg\max_w -(y «-|+» w)^2 - w^2$$", "ap", "aw"),
+    (r"$$s = \sigma(w^T x) = \frac{e^{w^T x}}{1 «+|-» e^{w^T x}}$$", "ap", "aw"),
+    # Slips that change how the step is read.
+    (r"$$s = \sum_{t=1}^N \|m - x_t\|^2 = \sum_{t=1}^N (m - x_t)«^T|» (m - x_t)$$", "ap", "aw"),
+    (r"$$s = \mathbf{w}^T \mathbf{A} \mathbf{x} = \mathbf{x}«^T|» \mathbf{A}^T \mathbf{w}$$", "ap", "aw"),
+    (r"$$s = \mathbf{a}^T \mathbf{w} = \sum_{k=1}^n a_«k|i» w_k$$", "ap", "aw"),
+    (r"$$s = y_k - y_k^2 = y_«k|i» (1 - y_k)$$", "ap", "aw"),
+    (r"$$\mathrm{tr}(\mathbf{B}) = \sum_«i|j» B_{ii}$$", "p", "w"),
+    (r"$$s = \sum_{i=1}^n c_i x_i = c_1 x_1 + \cdots «+|-» c_n x_n$$", "ap", "aw"),
+    (r"$$s = \sum_{i=1}^n c_i x_i = c_1 x_1 + c_«2|3» x_2 + \cdots + c_n x_n$$", "ap", "aw"),
+    (r"$$s = u^T c\, u = c (u^T u) «|\cdot 2»$$", "ap", "aw"),
+    # No small edit mends this one, but the sides around it are equal.
+    (r"$$s = \ln(a^t b^{1-t}) = t \ln a «+ (1 - t) \ln b|» = t \ln \frac{a}{b} + \ln b$$", "app", "awp"),
+    # A premise under which a written term vanishes is not what makes a step hold.
+    (r"Let $z \sim N(0, 1)$. $$s = 2c E[z] + d - c E[z] = d «+|-» c E[z]$$", "aap", "aaw"),
 ]
 
 
@@ -75,6 +108,17 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"\item $J(w) = w^T w$ \item $J(w) = \|w\|$ Then $\nabla J(w) = w / \|w\|$.", "aap"),
+        ("1. Here $V[X] = c m^1$.\n2. The variance is then $$V[X] = c m^2$$", "aa"),
+        (r"It is largest when $(w^T B w) C w = (w^T C w) B w$.", "a"),
+        (r"For orthogonal vectors, $$s = \|a + b\|^2 = \|a\|^2 + \|b\|^2$$", "au"),
+        (r"$$s = \sum_{i,j} a_i a_j \mathbf u_i^T \mathbf u_j = \sum_i a_i^2 \mathbf u_i^T \mathbf u_i$$", "au"),
+        (r"$$P(x_i) = P(x_j)$$", "a"),
+        (r"$$s = E_q[a] + E_r[b] = E_r[a] + E_q[b]$$", "au"),
+        (r"$$s = p(x; \theta^{(t)}) p(y) = p(x; \theta) p(y)$$", "au"),
+        (r"$$s = \frac{\partial f(z)}{\partial x} a = \frac{\partial f(z)}{\partial x} b$$", "au"),
+        (r"$$p(w|D) \propto p(D|w, \Sigma) p(w)$$", "p"),
+        (r"$$s = \log \prod_{i=1}^n 3 e^{-(x_i - m)^2} \propto -\sum_{i=1}^n (x_i - m)^2$$", "ap"),
         (r"$$(X^T V^{-1} y)^T = y^T V^{-1} X$$", "u"),
         (r"$$w = w - \eta g$$ $$\theta := \theta + 1$$ $$v \leftarrow 2v$$", "aaa"),
         (r"Suppose that $f(x) = f(-x)$ and $\mathbf{AB} = \mathbf{BA}$.", "aa"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -139,7 +139,7 @@ class Abstraction:
         )
 
     def _over(
-        self, operator: str, body: t.Node, variables: list[t.Node], extent: tuple[object, ...], shared: bool = False
+        self, operator: str, body: t.Node, variables: Sequence[t.Node], extent: tuple[object, ...], shared: bool = False
     ) -> t.Node:
         """`extent` tells one list of values from another. If `shared`, a whole family takes its values at once."""
         if not body.free.keys().isdisjoint(self._givens.definitions):

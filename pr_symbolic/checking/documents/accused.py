@@ -45,4 +45,4 @@ class Accused(NamedTuple):
     def is_superseded(self, trial: Trial) -> bool:
         """Whether it rests on what an earlier exercise or example supposed, or said of the symbol that it defines."""
         earlier = (fact for fact in trial.facts if fact.line and fact.position != self.position)
-        return any(fact.name == self.name or (not fact.name and fact.gives_value) for fact in earlier)
+        return any(fact.name in (self.name, "") for fact in earlier)

@@ -72,7 +72,7 @@ def _near_misses(accused: Accused, trials: Sequence[Trial]) -> Iterator[NearMiss
     searcher = Searcher(accused)
     for trial in (form for each in trials for form in (each, *each.others)):
         refuted = trial.verdict is Verdict.WRONG and not trial.judgement.clash
-        relevant = refuted and not (accused.may_be_new and accused.is_superseded(trial))
+        relevant = refuted and not (accused.opens and accused.is_superseded(trial))
         if relevant and (miss := searcher.near_miss(trial)) and _is_telling(accused, miss):
             yield miss
 
@@ -85,6 +85,9 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
     turned = edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk())
     if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or edit.mistake is Mistake.INDEX))):
         return False
+    again = accused.may_be_new or any(_is_premise(fact, accused) for fact in trial.facts)
+    if accused.opens and again and trial.facts and not accused.source and _is_short(trial.reading.claim):
+        return False  # The next example may differ from the last by no more than this.
     # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
     return not (accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE))
 

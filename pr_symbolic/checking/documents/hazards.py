@@ -36,23 +36,20 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
             return "it has terms of a higher order"
     if set(re.findall(_RAISED % r"\(", text)) & set(re.findall(_RAISED % r"\[", text)):
         return "its superscripts in round and in square brackets may mean different things"
-    for part in trial.reading.claim.walk():
-        if isinstance(part, t.Matrix | t.Table) and trial.judgement.clash and t.ONE in (shape_or_none(part) or ()):
-            return "a list of entries may be a row or a column"
-        if isinstance(part, t.Fold) and part.operator.startswith("arg"):
-            return "the range of its arg max or arg min is not known"
-        if (
-            isinstance(part, t.Derivative)
-            and trial.judgement.clash
-            and shape_or_none(part.body) not in (None, t.SCALAR)
-        ):
-            return "the layout of its derivatives is not known"
-    if trial.judgement.clash or (doubt := _hidden_dependence(trial)):
-        return "" if trial.judgement.clash else doubt
-    if mended:
+    parts, clash = list(trial.reading.claim.walk()), trial.judgement.clash
+    if clash and any(isinstance(part, t.Matrix | t.Table) and t.ONE in (shape_or_none(part) or ()) for part in parts):
+        return "a list of entries may be a row or a column"
+    if any(isinstance(part, t.Fold) and part.operator.startswith("arg") for part in parts):
+        return "the range of its arg max or arg min is not known"
+    derivatives = [part for part in parts if isinstance(part, t.Derivative)]
+    jacobians = [each for each in derivatives if shape_or_none(each.body) not in (None, t.SCALAR)]
+    if (clash and jacobians) or sum(isinstance(each.body, t.Symbol) for each in jacobians) > 1:
+        return "the layout of its derivatives is not known"
+    if doubt := "" if clash else _hidden_dependence(trial):
+        return doubt
+    if clash or mended:
         return ""
-    gradients = (part for part in trial.reading.claim.walk() if isinstance(part, t.Derivative))
-    if re.search(r"(?:\\nabla|∇)(?!\s*_)", text) and not all(isinstance(each.body, t.Apply) for each in gradients):
+    if re.search(r"(?:\\nabla|∇)(?!\s*_)", text) and not all(isinstance(each.body, t.Apply) for each in derivatives):
         return "its ∇ does not say its variable"
     return "a repeated index may be summed over" if _repeats_a_free_index(claim, trial.kernel.givens) else ""
 

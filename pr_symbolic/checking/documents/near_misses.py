@@ -190,7 +190,7 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
 
 def _may_be_symmetric(place: Place) -> bool:
     """A whole term that is square, as in `W^T S + S W`, may be known to be its own transpose."""
-    whole = isinstance(place.node, t.Mul | t.Fold) and isinstance(place.parent, t.Add | t.Neg)
+    whole = isinstance(place.node, t.Mul | t.Fold) and not isinstance(place.parent, t.Mul | t.Relation)
     return whole and is_square(place.node)
 
 

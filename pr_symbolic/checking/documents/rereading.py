@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from math import inf
 
@@ -71,7 +72,9 @@ def _retyped(hearing: Hearing, retypings: Iterable[Retyping], strain: float = in
     for retyping, mended in _mendings(hearing, retypings):
         trial = _refuted_as(mended, step.text) if mended.reading.strain <= strain - STRAINED else None
         if trial and stands(hearing.accused(), trial, retyping):
-            return step.wrong(trial, retyping.diagnosis(step.text))
+            concrete = trial.claim == trial.reading.claim
+            evidence = trial.kernel.judge(trial.claim).counterexample if concrete else None
+            return step.wrong(trial, replace(retyping.diagnosis(step.text), counterexample=evidence))
     return None
 
 

@@ -48,9 +48,7 @@ def transposes(text: str, around: Sequence[str], declared: Mapping[t.Key, Declar
             hint = f"{to_text(node.operand)} should not be transposed"
             yield Retyping(span, re.sub(_TRANSPOSE, " ", own), Mistake.TRANSPOSE, hint)
         else:
-            closed = (
-                re.fullmatch(_BRACKETED, own) if isinstance(node, t.Add) else isinstance(node, t.Symbol) > ("^" in own)
-            )
+            closed = re.fullmatch(_BRACKETED, own) or (isinstance(node, t.Symbol) and "^" not in own)
             new = f"{own}^T " if closed else f"({own})^T "
             yield Retyping(span, new, Mistake.TRANSPOSE, f"{to_text(node)} should be transposed")
 

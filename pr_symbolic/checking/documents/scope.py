@@ -66,6 +66,12 @@ def _definition(left: str, right: str) -> Fact | None:
     return Fact(f"{left} := {right}", name, names_in(right) - parameters)
 
 
+def _speaks_of_every_member(side: str, name: str) -> bool:
+    r"""`E[X_i] = \mu` does not define the mean, which has no index."""
+    indexed = any(each.endswith("_") for each in names_in(side))
+    return indexed and not name.endswith("_") and not re.search(r"\\(?:sum|prod|max|min)|[∑∏]", side)
+
+
 class Scope:
     """`equation` is the last one that was stated or worked out, and `intended` is what it was before a slip."""
 
@@ -118,6 +124,8 @@ class Scope:
         """An equation defines its left side if that is a name, or else its right side if that is one."""
         if right.sign in ("=", ":=", "=:"):
             turned = _definition(right.text, left.text) if names_in(left.text) else None
+            if turned and _speaks_of_every_member(left.text, turned.name):
+                turned = None
             if found := _definition(left.text, right.text) or turned:
                 return found._replace(line=right.number, position=self.position)
         return self.relation(left, right)
