@@ -23,7 +23,7 @@ from ..diagnosis.retyping import retyped
 from ..report import Diagnosis, Mistake, Span
 from .abstraction import is_abstract
 from .accused import Accused
-from .conventions import excuses
+from .conventions import excuses, variables
 from .forms import peeled
 from .hazards import hazard
 from .near_misses import NearMiss, Searcher
@@ -85,11 +85,20 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
     turned = edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk())
     if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or edit.mistake is Mistake.INDEX))):
         return False
+    if edit.place.path[0] == 0 and _holds_without_a_symbol(trial):
+        return False
     again = accused.may_be_new or any(_is_premise(fact, accused) for fact in trial.facts)
     if accused.opens and again and trial.facts and not accused.source and _is_short(trial.reading.claim):
         return False  # The next example may differ from the last by no more than this.
     # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
     return not (accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE))
+
+
+def _holds_without_a_symbol(trial: Trial) -> bool:
+    """A sign can make a symbol cancel, where the author knows it to be zero."""
+    left, right = trial.vocabularies
+    lacked = (each for each in variables([trial.core], trial.kernel.givens) if each.key in left - right)
+    return any(_holds(trial.kernel, t.substitute_family(trial.core, each, t.Mul((t.ZERO, each)))) for each in lacked)
 
 
 def stands(accused: Accused, trial: Trial, retyping: Retyping) -> bool:
@@ -98,9 +107,12 @@ def stands(accused: Accused, trial: Trial, retyping: Retyping) -> bool:
         return False  # `P(x_i) = P(x_j)` says that the index does not matter.
     places = (each for each in Place(trial.reading.claim).below() if _covers(each.node, retyping.span))
     mended = max(places, key=lambda place: len(place.path), default=Place(trial.reading.claim))
+    clash = trial.judgement.clash
+    if clash and any(isinstance(each, t.Symbol) and each.shape.rows == t.ONE for each in clash.operands):
+        return False  # That the symbol is a row was our own guess.
     if hazard(trial, accused.text, mended):
         return False
-    return bool(trial.judgement.clash) or not _excuse(trial, retyping.mistake)
+    return bool(clash) or not _excuse(trial, retyping.mistake)
 
 
 def _is_short(claim: t.Node) -> bool:
@@ -111,15 +123,15 @@ def _covers(node: t.Node, span: Span) -> bool:
     return node.span is not None and node.span[0] <= span[0] and span[1] <= node.span[1]
 
 
-def out_of_line(accused: Accused, trials: Sequence[Trial]) -> Blame | None:
-    """For a side that differs from two that are equal. Abstract notation of its own may stand for either."""
+def out_of_line(accused: Accused, trials: Sequence[Trial], loses_a_symbol: bool) -> Blame | None:
+    """For a side that differs from two that are equal. Nobody drops a symbol on purpose, only to bring it back."""
     trial = trials[0]
-    if any(each.verdict is not Verdict.WRONG for each in trials) or hazard(trial, accused.text):
+    if any(each.verdict is not Verdict.WRONG for each in trials) or hazard(trial, accused.text, Place(t.ZERO)):
         return None
-    if trial.judgement.clash is None and (
-        _excuse(trial, None) or not set(_unknowns(trial, 1)) <= set(_unknowns(trial, 0))
-    ):
-        return None
+    if trial.judgement.clash is None:
+        abstract = not set(_unknowns(trial, 1)) <= set(_unknowns(trial, 0))
+        if abstract or (not loses_a_symbol and (accused.wary or _excuse(trial, None))):
+            return None
     return Blame(trial, diagnosed(accused._replace(continues=True), trial))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ... import tree as t
@@ -39,7 +40,7 @@ def _every(symbol: t.Symbol, *statements: t.Node) -> tuple[t.Given, ...]:
     return tuple(t.Premise(statement, every) for statement in statements)
 
 
-def _symbols(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
+def variables(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
     """The free variables, without functions, sizes and whatever is defined."""
     parts = [part for node in nodes for part in node.walk()]
     functions = {part.function.key for part in parts if isinstance(part, t.Apply)}
@@ -54,7 +55,7 @@ def _symbols(nodes: list[t.Node], givens: t.Givens) -> list[t.Symbol]:
 def conventions(claim: t.Node, givens: t.Givens) -> Iterator[Supposition]:
     """Σ is a covariance, σ is positive, a scatter matrix is symmetric, and a bar is a mean."""
     nodes = [claim, *(d.body for d in givens.definitions.values()), *(p.statement for p in givens.premises)]
-    symbols = _symbols(nodes, givens)
+    symbols = variables(nodes, givens)
     for symbol in symbols:
         name = to_text(symbol)
         if r"\Sigma" in symbol.name and symbol.shape.is_square:
@@ -93,7 +94,7 @@ def _mean(symbol: t.Symbol, nodes: list[t.Node]) -> t.Definition | None:
 
 def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Iterator[Supposition]:
     """Conditions that are too common to be stated every time. `claim` is unfolded, and what was `written` is not."""
-    symbols = _symbols([claim], givens)
+    symbols = variables([claim], givens)
     transposed = {
         part.operand.key
         for node in written
@@ -108,7 +109,8 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
         if not re.match(_NEVER_SYMMETRIC, each.name) or (each.name == "V" and each in inverted)
     ]
     likely = [each for each in square if each.key not in transposed or re.fullmatch(_SOMETIMES_SYMMETRIC, each.name)]
-    if likely:
+    doubled = {one for node in written for part in node.walk() for one in _doubled(part)}
+    if likely := [each for each in likely if each not in doubled]:
         yield _all(map(_symmetric, likely))._replace(mimics=_REARRANGING)
     for symbol in symbols:
         name = to_text(symbol)
@@ -137,6 +139,12 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
         yield Supposition(tuple(positive), f"{names} > 0", tuple(Mistake))
         small = [given for each in scalars for given in _every(each, t.Relation("<", each, t.ONE))]
         yield Supposition((*positive, *small), f"0 < {names} < 1")
+
+
+def _doubled(node: t.Node) -> Iterator[t.Node]:
+    """Whoever means a symmetric matrix writes `2A` or `A^2`, and not `A + A` or `A A`."""
+    operands = node.children if isinstance(node, t.Add | t.Mul) else ()
+    return (one for one, other in pairwise(operands) if one == other)
 
 
 def _totals(scalars: list[t.Symbol], claim: t.Node) -> Iterator[Supposition]:

@@ -15,11 +15,11 @@ _CONCLUDING = (
     r"\b(?:so|thus|hence|therefore|then|gives?|yields?|get|obtain|becomes|have|implies|follows|i\.e\.|that is|or"
     r"|equivalently|simplif\w+|expand\w*|rearrang\w+|leads to)\b|得|即|则|故|所以|因此|于是|从而|那么|有|化简|展开|整理"
 )
-_DOUBTING = (
-    r"\b(?:not|never|cannot|false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+"
-    r"|guess|naively|whether|disprove|contradiction|typo|pitfall|misconception)\b|n't\b"
-    r"|不成立|不一定|不等于|不能|不是|不对|错误|有误|误[以认写]|是否|矛盾"
+_DENYING = (
+    r"\b(?:false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|naively|disprove|contradiction"
+    r"|typo|pitfall|misconception)\b|不成立|不对|错误|有误|误[以认写]|矛盾"
 )
+_DOUBTING = _DENYING + r"|\b(?:not|never|cannot|guess|whether)\b|n't\b|不一定|不等于|不能|不是|是否"
 _RELYING = (
     r"orthogonal|orthonormal|perpendicular|cross[- ]term|vanish|cancel|independen|uncorrelated|centered|centred"
     r"|constant|ignor|omit|neglect|drop|irrelevant|正交|交叉项|独立|不相关|中心化|常数|忽略|省略|无关"
@@ -67,9 +67,10 @@ def concludes(chain: Chain) -> bool:
     return chain.arrow or silent or _last_cue(chain) == "conclude"
 
 
-def doubts(chain: Chain) -> bool:
-    """Whether the author may be quoting it in order to deny it."""
-    return bool(re.search(_DOUBTING, f"{sentence_before(chain.lead)} {sentence_after(chain.tail)[:60]}"))
+def doubts(chain: Chain, opens: bool = True) -> bool:
+    """Whether the author may be quoting it in order to deny it. A mere "not" bears only on a step that `opens`."""
+    words = f"{sentence_before(chain.lead)} {sentence_after(chain.tail)[:60]}"
+    return bool(re.search(_DOUBTING if opens else _DENYING, words))
 
 
 def relies(chain: Chain) -> bool:

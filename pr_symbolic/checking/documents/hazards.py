@@ -21,7 +21,7 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
     """`text` is the step as it was written. If it holds once a place is `mended`, the rest was read rightly."""
     claim = trial.claim
     if mended:
-        pairs = zip(mended.above, (*mended.above[1:], mended.node), strict=True)
+        pairs = pairwise((*mended.above, mended.node))
         inside = (outer for outer, inner in pairs if isinstance(outer, t.Mul) and not isinstance(inner, t.Symbol))
         doubtful = [*inside, *mended.node.walk()] if not isinstance(mended.parent, t.Add) else []
     else:

@@ -22,8 +22,8 @@ _AROUND = 2
 class Hearing:
     """`later` are facts from the words after the step."""
 
-    def __init__(self, step: Step, scope: Scope, later: Sequence[Fact]) -> None:
-        self.step, self.scope, self._later = step, scope, later
+    def __init__(self, step: Step, scope: Scope, later: Sequence[Fact], left_is_sound: bool) -> None:
+        self.step, self.scope, self._later, self._left_is_sound = step, scope, later, left_is_sound
 
     @cached_property
     def fact(self) -> Fact:
@@ -71,6 +71,6 @@ class Hearing:
         step = self.step
         sides = (step.left.text, step.right.text)[: 2 - bool(re.search(CALCULUS, step.left.text))]
         named = step.opens and any(named_by(side) and "(" not in side for side in sides)
-        wary = step.chain.conditional or bool(role) or named or cues.relies(step.chain)
-        name = self.fact.name if step.opens else ""
-        return Accused(step.text, self.scope.position, bool(step.prefix), wary, step.opens, bool(role), name)
+        wary = step.chain.conditional or bool(role) or named or (len(sides) == 2 and cues.relies(step.chain))
+        accused = Accused(step.text, self.scope.position, bool(step.prefix), wary, step.opens, bool(role))
+        return accused._replace(name=self.fact.name if step.opens else "", left_is_sound=self._left_is_sound)

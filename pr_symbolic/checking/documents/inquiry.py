@@ -14,7 +14,7 @@ from . import cues
 from .blame import blame, diagnosed
 from .chains import Chain, Side
 from .hearing import Hearing
-from .near_misses import repeats
+from .near_misses import is_rearranged, repeats
 from .rereading import detour, misindexed, mistransposed, out_of_pattern
 from .roles import role_of, sets_to_zero
 from .scope import Fact
@@ -133,7 +133,7 @@ class Inquiry:
 
     def _failed(self, tried: list[Trial]) -> Ruling:
         """A step that does not hold as it stands is a slip, a premise, or beyond us."""
-        step, first, denied = self.step, tried[0], cues.doubts(self.chain)
+        step, first, denied = self.step, tried[0], cues.doubts(self.chain, self.step.opens)
         claim = first.reading.claim
         if self.anchor and first.judgement.clash and not sets_to_zero(step):
             return Ruling(undecided(step.right, claim, "the shapes of the side before it do not fit"))
@@ -160,4 +160,5 @@ class Inquiry:
         parts = [part for operand in clash.operands for part in operand.walk()]
         if any(isinstance(part, _LOOSELY_SHAPED) for part in parts) or any(each.is_scalar for each in clash.operands):
             return False
-        return all(part.is_scalar or self.scope.is_current(part.key) for part in parts if isinstance(part, t.Symbol))
+        current = (part.is_scalar or self.scope.is_current(part.key) for part in parts if isinstance(part, t.Symbol))
+        return all(current) and is_rearranged(clash.node)

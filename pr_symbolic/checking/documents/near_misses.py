@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...kernel.loose import is_loose
+from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import is_equation
 from ...tree.scope import all_keys, pattern_of, primed, substitute_family
 from ..diagnosis.edits import OF_THE_PEN, ONE_TOKEN, SOLVED, edits
-from ..diagnosis.edits.making import is_square
+from ..diagnosis.edits.making import is_square, transposed
 from ..diagnosis.edits.scalars import wrong_symbols
-from ..diagnosis.places import Edit, Place, flattened
+from ..diagnosis.places import Edit, Place, flattened, put
 from ..diagnosis.repairs import Search
 from ..diagnosis.sieve import Sieve
 from ..diagnosis.solving import Solver
@@ -56,10 +57,11 @@ class Searcher:
 
     def __init__(self, accused: Accused) -> None:
         self._accused, self._work = accused._replace(continues=False), _WORK
+        self._first_side = int(accused.left_is_sound)
         self._seen: set[tuple[t.Node, tuple[t.Premise, ...]]] = set()
 
     def near_miss(self, trial: Trial) -> NearMiss | None:
-        """The token may be in the side before, if nothing was held against that."""
+        """The token may be in the side before, unless that has passed."""
         equates = isinstance(trial.claim, t.Or) or getattr(trial.claim, "operator", "") in ("=", "propto")
         with suppress(t.PrSymbolicError, RecursionError):
             key = trial.core, trial.kernel.givens.premises
@@ -67,7 +69,8 @@ class Searcher:
                 return None
             self._seen.add(key)
             search = Search(self._accused.slip(trial))
-            for side in reversed(range(len(trial.reading.claim.children))) if search.places else ():
+            sides = range(self._first_side, len(trial.reading.claim.children))
+            for side in reversed(sides) if search.places else ():
                 if self._work < _LEAST_WORK:
                     break
                 search.sieve.work = share = self._work * 2 // 3
@@ -129,6 +132,13 @@ def _constrained(trial: Trial) -> set[t.Key]:
 
 def _is_index(key: t.Key) -> bool:
     return key[0] in tuple("ijkl")
+
+
+def is_rearranged(node: t.Node) -> bool:
+    """Whether a transpose or another order would make the shapes of a sum or a product fit."""
+    operands = node.children
+    transposed_ = (put(node, (at,), transposed(each)) for at, each in enumerate(operands))
+    return any(map(shape_or_none, (*transposed_, t.Mul(operands[::-1]) if isinstance(node, t.Mul) else node)))
 
 
 def repeats(statement: t.Node, givens: t.Givens) -> bool:

@@ -40,6 +40,7 @@ class Passage:
         self._learnt: list[Fact] = []
         self._is_equation = False  # it says something of its symbols, where an identity says nothing
         self._carries_on = False  # it is worked out from the equation before it
+        self._passed = False  # the last step did
         self._anchor: Side | None = None  # the last side before a step that failed or could not be read
 
     @cached_property
@@ -55,7 +56,7 @@ class Passage:
             link, anchor = judged.link, self._anchor or left
             failed = link.verdict is Verdict.WRONG or (link.verdict is not Verdict.ASSUMED and link.statement is None)
             self._anchor = anchor if failed and judged.side.sign == "=" and not anchor.error else None
-            slipped = slipped or link.verdict is Verdict.WRONG
+            slipped, self._passed = slipped or link.verdict is Verdict.WRONG, link.verdict.passed
             yield judged
         # A side that cannot be read alone has been reported above, and teaches nothing.
         with suppress(t.PrSymbolicError):
@@ -113,7 +114,7 @@ class Passage:
             return self._stated(step)
         if right.sign not in _CLAIMS:
             return undecided(right, None, f"the relation {right.sign} is not one that can be checked")
-        ruling = Inquiry(Hearing(step, self.scope, self._later), self.ahead, self._anchor).rule()
+        ruling = Inquiry(Hearing(step, self.scope, self._later, self._passed), self.ahead, self._anchor).rule()
         if ruling.supposed:
             self._suppose(step)
         self._learnt += [ruling.fact] if ruling.fact else []

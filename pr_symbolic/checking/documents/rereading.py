@@ -43,9 +43,10 @@ def out_of_pattern(hearing: Hearing) -> Judged | None:
     candidates = islice(around_dots(step.text, start), _MOST_RETYPED)
     readable = (each for each in candidates if is_readable(each.into(step.text)[start:], hearing.around))
     for retyping, mended in _mendings(hearing, islice(readable, _MOST_READABLE)):
-        sides = (without_dots(text[start:]) for text in (retyping.into(step.text), step.text))
-        if (trial := _refuted_as(mended, " = ".join(sides))) and not trial.judgement.clash:
-            return step.wrong(trial, retyping.diagnosis(step.text), "this breaks the pattern around the dots")
+        for filler in "01":
+            sides = (without_dots(text[start:], filler) for text in (retyping.into(step.text), step.text))
+            if (trial := _refuted_as(mended, " = ".join(sides))) and not trial.judgement.clash:
+                return step.wrong(trial, retyping.diagnosis(step.text), "this breaks the pattern around the dots")
     return None
 
 
@@ -56,12 +57,13 @@ def detour(hearing: Hearing) -> Judged | None:
     if onward.at == len(chain.sides) or onward.right.error or {step.right.sign, onward.right.sign} != {"="}:
         return None
     familiar = names_in(step.right.text) <= names_in(step.left.text) | names_in(onward.right.text)
-    if not familiar or named_by(step.right.text) or cues.relies(chain) or cues.doubts(chain):
+    if not familiar or named_by(step.right.text) or cues.doubts(chain, step.opens):
         return None
     with suppress(t.PrSymbolicError):
         across = hearing.as_identity(onward._replace(left=step.left))[-1]
         if across.verdict.passed and not hearing.as_identity(onward)[-1].verdict.passed:
-            found = out_of_line(hearing.accused(), hearing.trials(step.text, [across.facts]))
+            lost = (names_in(step.left.text) & names_in(onward.right.text)) - names_in(step.right.text)
+            found = out_of_line(hearing.accused(), hearing.trials(step.text, [across.facts]), bool(lost))
             return step.wrong(found.trial, found.diagnosis) if found and found.diagnosis else None
     return None
 
@@ -81,7 +83,7 @@ def _retyped(hearing: Hearing, retypings: Iterable[Retyping], strain: float = in
 def _mendings(hearing: Hearing, retypings: Iterable[Retyping]) -> Iterator[tuple[Retyping, Trial]]:
     """Those after which the step holds, and says more than a line before has said."""
     step = hearing.step
-    if step.right.sign != "=" or cues.doubts(step.chain) or hearing.is_new_name:
+    if step.right.sign != "=" or cues.doubts(step.chain, step.opens) or hearing.is_new_name:
         return
     with suppress(t.PrSymbolicError):
         for retyping in retypings:

@@ -61,7 +61,9 @@ def stray_indices(text: str, start: int) -> Iterator[Retyping]:
     own = [atom for atom in letters if atom.start >= start]
     everywhere = {atom.start: atom.text for atom in atoms if atom.kind == "letter"}
     uses = Counter(letter for at, letter in everywhere.items() if at >= start)
-    for atom in (each for each in own if uses[each.text] == 1 and each.text != "n"):
+    bound = {inner.text for atom in atoms if atom.kind == "big" for inner in atom.sub[:1]}
+    shared = {letter for at, letter in everywhere.items() if at < start} - bound
+    for atom in (each for each in own if uses[each.text] == 1 and each.text not in ("n", *shared)):
         for other in dict.fromkeys(each.text for each in (*own, *letters) if each.text != atom.text):
             yield _replacing(text, atom, other, Mistake.INDEX)
 
@@ -82,9 +84,9 @@ def around_dots(text: str, start: int) -> Iterator[Retyping]:
             yield from (_replacing(text, atom, other, Mistake.INDEX) for other in letters if other != atom.text)
 
 
-def without_dots(text: str) -> str:
-    """Only the terms or the entries that are written out."""
-    return re.sub(_DOTS, " ", re.sub(rf"((?:[-+,;&]|\\\\)\s*){_DOTS}", r"\g<1>0", text))
+def without_dots(text: str, filler: str) -> str:
+    """Only the terms or the entries that are written out, with a number for those that are not."""
+    return re.sub(_DOTS, " ", re.sub(rf"((?:[-+,;&]|\\\\)\s*){_DOTS}", rf"\g<1>{filler}", text))
 
 
 def _replacing(text: str, atom: Atom, new: str, mistake: Mistake) -> Retyping:

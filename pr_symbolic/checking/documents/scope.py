@@ -59,6 +59,8 @@ Context = tuple[Fact, ...]
 def _definition(left: str, right: str) -> Fact | None:
     if not (name := named_by(left)) or name in names_in(right):
         return None
+    if re.search(r"_\s*\{\s*([a-z])[\s,]*\1\s*\}", left):
+        return None  # `b_{ii}` is the diagonal, and says nothing of the other entries.
     parameters = names_in(left) - {name} if "(" in left else frozenset()
     # `p(x)` and `p(y)` are two densities, and `f(a) = 1` gives one value.
     if parameters and (name in ("p", "P") or not names_in(right)):
