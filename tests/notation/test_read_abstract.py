@@ -57,6 +57,7 @@ def test_it_equals_only_itself(one, other):
         r"\sum_{k=1}^K \begin{cases} 1 & \text{the sample is $k$} \\ 0 \end{cases}"
         r" = K \begin{cases} 1 & \text{the sample is $k$} \\ 0 \end{cases}",
         r"O(h) + u = u",
+        r"G(u) = G u",
         r"\int p(x) \, dx + p = p \int x \, dx + p",
         r"\mathrm{d}(xy) = y \, \mathrm{d}x + x \, \mathrm{d}y",
         r"X \perp Y",

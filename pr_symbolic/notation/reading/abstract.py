@@ -25,6 +25,11 @@ def is_placeholder(piece: Atoms) -> bool:
     return is_dots(piece) or (len(piece) == 1 and piece[0].kind in ("times", "sign"))
 
 
+def _is_infinite(piece: Atoms) -> bool:
+    """No argument can be, since it has no value."""
+    return bool(piece) and piece[-1].text == "infinity" and all(atom.kind == "sign" for atom in piece[:-1])
+
+
 def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | None = None) -> Template:
     """`atoms` as LaTeX with a numbered hole for each expression. `head` is what a lone atom has been read as."""
     arguments = list(before)
@@ -33,7 +38,7 @@ def template(r: Reading, atoms: Atoms, before: Sequence[n.Node], head: n.Node | 
     pieces, separators = split(atoms, SEPARATORS)
     text = ""
     for piece, separator in zip(pieces, (*separators, None), strict=True):
-        if is_placeholder(piece) or spell(piece).lstrip("+-") == r"\infty":
+        if is_placeholder(piece) or _is_infinite(piece):
             text += spell(piece)
         elif piece:
             text += f"#{len(arguments)}"

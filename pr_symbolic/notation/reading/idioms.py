@@ -3,6 +3,7 @@
 from .atoms import AWAITING, SEPARATORS, THIN, Atom, Atoms, group, has, lone
 from .errors import MAX_DEPTH, ReadError, too_deep
 
+_MEMBERS = ("letter", "number", "group", "frac")
 _NEGATED = {"=": "!=", r"\in": r"\notin", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
 
 
@@ -126,10 +127,10 @@ def _with_commas_at_dots(atoms: list[Atom]) -> list[Atom]:
     done: list[Atom] = []
     for before, atom, after in zip([None, *atoms], atoms, [*atoms[1:], None], strict=False):
         done.append(atom)
-        if atom.kind == "dots" and before and after and "letter" in (before.kind, after.kind):
-            if before.text == "," and after.kind == "letter":
+        if atom.kind == "dots" and before and after:
+            if before.text == "," and after.kind in _MEMBERS:
                 done.append(before.but(start=atom.end, end=atom.end))
-            elif after.text == ",":
+            elif after.text == "," and before.kind in _MEMBERS:
                 done.insert(-1, after.but(start=atom.start, end=atom.start))
     return done
 

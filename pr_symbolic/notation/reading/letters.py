@@ -9,6 +9,7 @@ from ...tree import nodes as n
 from . import abstract, classes, derivatives, reserved
 from .atoms import SEPARATORS, THIN, Atom, Atoms, Row, has, lone, spell, split
 from .binders import is_word
+from .building import GUESSED
 from .names import resolve
 from .scripts import scripted, subscripted
 from .spelling import is_lone_argument
@@ -36,7 +37,7 @@ def letter(r: Reading, atom: Atom, row: Row) -> n.Node:
         if has(bracket.inside, "mid", "relation") or (r.is_function(node) and not multiplies):
             return _applied(r, node, atom, sup, primes, row)
     if after and after.kind == "group" and isinstance(node, n.Symbol) and _may_be_applied(r, node, atom, after):
-        return _named(r, node, atom.but(sup=sup, primes=primes), (), row)
+        return _named(r, node, atom.but(sup=sup, primes=primes), (), row, GUESSED)
     if isinstance(node, n.Symbol) and r.knowledge.usage.classes:
         classes.define_class_size(r, node)
     return scripted(r, node, atom, sup, primes, row) if sup or primes else node
@@ -80,11 +81,12 @@ def _holds_bare(bracket: Atom, function: Atom) -> bool:
     )
 
 
-def _named(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, row: Row) -> n.Node:
+def _named(r: Reading, function: n.Symbol, atom: Atom, sup: Atoms, row: Row, style: str = "") -> n.Node:
     """A word such as `softmax` means some one function, which we do not know. So it is not just any function."""
     bracket = row.take()
     name = abstract.template(r, [atom], [], function)
-    node = abstract.as_written(r, bracket.but(sup=(), primes=0), *name).replace(span=(atom.start, bracket.end))
+    node = abstract.as_written(r, bracket.but(sup=(), primes=0), *name)
+    node = node.replace(span=(atom.start, bracket.end), style=style)
     if atom.text.lower() in SHAPE_KEEPING and len(node.children) > 1:
         node = node.replace(declared=r.shape(node.children[1]))
     node = scripted(r, node, bracket, sup, 0, row, atom.start)

@@ -171,7 +171,7 @@ class _Lexer:
         r"""`\text{...}` and its kin hold a keyword, a function, a name, a remark, or just mathematics."""
         written = self.text[first:last]
         content = re.sub(r"\\[ ,;:]|~|\\q?quad|\s+", " ", written).strip(" ,")
-        entry = WORDS.get(content.rstrip(".。，") if content[:1] > "z" else content) or PHRASES.get(content)
+        entry = WORDS.get(content.rstrip(".。，")) or PHRASES.get(content)
         if content and written[0] in " ~" and not entry:
             self.gap = max(self.gap, THIN)
         if entry:
@@ -179,7 +179,6 @@ class _Lexer:
         elif condition := re.fullmatch(_CONDITION, written):
             self.emit(*WORDS[condition[1]], start, first + condition.end(1))
             self.scan(first + condition.start(2), first + condition.end(2))
-            self.tokens[-1].end = end
         elif not content:
             self.gap = max(self.gap, THIN)
         elif (

@@ -26,17 +26,18 @@ def _is_own(r: Reading, atom: Atom) -> bool:
     return r.is_declared((name, 0)) or (bool(atom.sub) and r.is_declared((atom.text, len(pieces_of(atom.sub)))))
 
 
-def _has_arguments(atom: Atom, row: Row) -> bool:
+def _has_arguments(r: Reading, atom: Atom, row: Row) -> bool:
     r"""`\pi(a \mid s)` is a policy, and `I(\theta)` an information."""
     if not (after := row.peek()) or not after.is_group("("):
         return False
-    return has(after.inside, *SEPARATORS) or (is_lone_argument(after) and (not atom.sup or atom.text == "I"))
+    lone_scalar = is_lone_argument(after) and r.shape_of((after.inside[0].text, 0)) == n.SCALAR
+    return has(after.inside, *SEPARATORS) or (lone_scalar and (not atom.sup or atom.text == "I"))
 
 
 def _constant(r: Reading, atom: Atom, row: Row) -> n.Node | None:
     if atom.sub or atom.primes or r.is_declared((atom.text, 0)) or atom.font not in ("", r"\mathrm", r"\boldsymbol"):
         return None
-    if _has_arguments(atom, row) or lone(atom.sup, "times") == "*" or atom.text in r.knowledge.usage.variables:
+    if _has_arguments(r, atom, row) or lone(atom.sup, "times") == "*" or atom.text in r.knowledge.usage.variables:
         return None
     node = n.Constant("e" if atom.text == "e" else "pi", span=(atom.start, atom.end))
     return scripted(r, node, atom, atom.sup, 0, row)
@@ -63,7 +64,7 @@ def _identity(r: Reading, atom: Atom, row: Row) -> n.Node | None:
         or knowledge.units
         or knowledge.sizes()
     )
-    if not matrices or _has_arguments(atom, row):
+    if not matrices or _has_arguments(r, atom, row):
         return None
     if delta := _delta(r, atom, row):
         return delta

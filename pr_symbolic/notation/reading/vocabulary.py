@@ -75,10 +75,11 @@ WORDS: dict[str, Entry] = {
     **_same("letter", "KL RSS TSS SSE SSR SST MSE RMSE EPE ELBO AUC TPR FPR"),
     **_aliases("constant", {"infinity": "infinity infty inf oo", "const": "const constant Const cst 常数"}),
     **_aliases("logic", {"or": "or 或 或者", "and": "and 且 并且"}),
-    **_aliases("keyword", {"if": "if when 若 当 如果", "otherwise": "otherwise else", "for": "for"}),
-    **_aliases("keyword", {"otherwise": "Otherwise elsewhere others 其他 其它 否则 其他情况 其它情况"}),
+    **_aliases("keyword", {"if": "if when 若 当 如果", "for": "for"}),
+    **_aliases("keyword", {"otherwise": "otherwise Otherwise else elsewhere others 其他 其它 否则 其他情况 其它情况"}),
     **_same("prose", "is are iid symmetric orthogonal orthonormal invertible positive definite semidefinite diagonal"),
     **_same("prose", "not true false True False"),
+    **_same("prose", "thus Thus hence Hence therefore Therefore then Then where since Since because with Define"),
     "mod": ("times", "mod"),
     "iff": ("arrow", "iff"),
     "implies": ("arrow", "implies"),
@@ -92,12 +93,9 @@ PHRASES: dict[str, Entry] = {
     **dict.fromkeys(("for all", "for every", "for each", "for any"), ("keyword", "for")),
     **dict.fromkeys(("arg max", "arg\\,max"), ("big", "argmax")),
     **dict.fromkeys(("arg min", "arg\\,min"), ("big", "argmin")),
-    **_same(
-        "prose", "so So thus Thus hence Hence therefore Therefore then Then where since Since because with let Let"
-    ),
+    **_same("prose", "so So let Let"),
     "if and only if": ("arrow", "iff"),
-    "const.": ("constant", "const"),
-    **dict.fromkeys(("o.w.", "o/w", "otherwise.", "else."), ("keyword", "otherwise")),
+    **dict.fromkeys(("o.w.", "o/w"), ("keyword", "otherwise")),
 }
 
 TOKENS: dict[str, Entry] = {
