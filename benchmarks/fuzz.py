@@ -74,7 +74,7 @@ def run(target, data):
         frame = traceback.extract_tb(error.__traceback__)[-1]
         finding = f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
     if time.process_time() - start > SLOW_SECONDS:
-        finding = f"slow, with {len(data)} bytes"
+        finding = f"{time.process_time() - start:.0f} seconds"
     if finding and finding not in reported:
         reported.add(finding)
         print(f"FINDING {finding}: {data!r}", flush=True)

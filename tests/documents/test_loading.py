@@ -80,6 +80,7 @@ def test_rows(formula, expected):
             r"2\begin{matrix}a\end{matrix}",
         ),
         (r"\NewDocumentCommand{\s}{O{n} m}{#2_#1}", r"$\s{a} \s[k]{b}$", "a_n b_k"),
+        (r"\def\def\def \def\a{1}", r"$\a$", "1"),
         (r"\def\bx{\bar x}", r"$\bx$", r"\bar x"),
         (r"\def\beq{\begin{equation}} \def\eeq{\end{equation}}", r"\beq a = b \eeq", "a = b"),
     ],

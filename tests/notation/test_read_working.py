@@ -27,6 +27,7 @@ def read(text):
     [
         ("", []),
         (r"\text{Now we differentiate.}", []),
+        (r"\text{Now for the \int sign.}", []),
         (r"\overset{?}{=} b", [("", "z = b", True)]),
         ("= b,", [("", "z = b", True)]),
         (r"&\overset{(1)}{=} b \le c \qquad (3) \nonumber \\", [("", r"z = b \le c", True)]),
@@ -231,6 +232,7 @@ def test_malformed_input_is_refused_at_its_place(marked):
         (r"\sqrt{x^2} = x \text{ for } x > 0", "state it as a given"),
         (r"\sqrt{x^2} = x \quad (x > 0)", "state it as a given"),
         (r"a = \text{the mean of } x", "where a formula is needed"),
+        (r"\mathbf{1}_{\mathbf{1} y}", "is not a size"),
         ("not x > 1", "change what the line says"),
         (r"w \leftarrow w + 1", "cannot be checked"),
     ],

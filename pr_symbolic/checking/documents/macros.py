@@ -215,7 +215,7 @@ class Macros:
             count_of_parameters = source.match(r"(?:#\d\s*)*").count("#")
             macro = Macro(source.argument().text, count_of_parameters)
         # A body with @ in it is TeX programming, which says nothing about the mathematics.
-        usable = "@" not in name + macro.body and name not in _LAYOUT and macro.body != r"\relax"
+        usable = "@" not in name + macro.body and name not in _LAYOUT | _ACTIVE and macro.body != r"\relax"
         if usable and not (command == r"\providecommand" and name in self.known):
             self.known[name] = macro
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ...tree import Unsupported
 from ...tree import nodes as n
 from . import abstract, calls, derivatives
 from .atoms import SEPARATORS, Atom, Atoms, Row, has, items, lone, spell, split, walk
@@ -46,6 +47,8 @@ def _constant(r: Reading, atom: Atom, row: Row) -> n.Node | None:
 def size_of(r: Reading, atoms: Atoms) -> n.Node:
     r"""The size in `I_N` or `I_{N \times N}`."""
     size = r.expression(split(atoms, ("times", "comma"))[0][0], atoms[0].start)
+    if any(isinstance(part, n.Ones | n.Identity | n.Opaque) for part in size.walk()):
+        raise Unsupported(f"{spell(atoms)} is not a size")
     r.knowledge.count(size, r.bound)
     return size
 

@@ -175,7 +175,8 @@ def _unconstrained(owner: n.Node, whole: n.Node, knowledge: Knowledge) -> n.Node
             if isinstance(symbol, n.Symbol) and _may_count(symbol, knowledge)
         ]
         declared = [knowledge.units.get("I" if isinstance(owner, n.Identity) else "1"), *knowledge.units.values()]
-        if size := next(filter(None, (*declared, *counts, knowledge.last_unit, *knowledge.sizes())), None):
+        sizes = filter(None, (*declared, *counts, knowledge.last_unit, *knowledge.sizes()))
+        if size := next((size for size in sizes if not any(name[0] == _UNKNOWN for name, _ in size.free)), None):
             knowledge.count(size)
             return size
     if _UNKNOWN not in knowledge.invented:

@@ -67,7 +67,7 @@ def clauses(atoms: Atoms) -> list[Atoms]:
     pieces, separators = split(atoms, ("comma", "logic"), (",", ";", "and"))
     done: list[Atoms] = []
     waiting: list[Atoms] = []
-    for at, piece in enumerate(pieces):
+    for at, piece in enumerate(pieces if atoms else ()):
         if not piece:
             if not 0 < at < len(separators) or separators[at].kind != "logic":
                 raise ReadError("something is missing here", separators[min(at, len(separators) - 1)].start)
