@@ -157,6 +157,13 @@ def test_a_derivative_keeps_its_meaning_after_one_in_another_style():
     assert [kernel.judge(claim).verdict for claim in (total, partial, total)] == [Verdict.PROVED] * 3
 
 
+def test_a_premise_holds_for_every_index_though_it_binds_a_namesake():
+    givens = [r"v \in R^D", r"c := \sum_{i=1}^D v_i^2", r"2a_i = 2c \quad \forall i"]
+    kernel, statement = read(givens, r"\sum_{i=1}^N a_i = Nc")
+    assert kernel.refuter.search(kernel.unfold(statement), thorough=True).point is None
+    assert judge(givens, r"\sum_{i=1}^N a_i = Dc").verdict is Verdict.WRONG
+
+
 def test_induction_does_not_forget_that_a_mean_is_random():
     givens = [r"x_i \sim \mathcal{N}(\mu, 1)", r"m = \frac1N \sum_{i=1}^N x_i"]
     kernel, statement = read(givens, r"E[\sum_{i=1}^N (x_i - m)^2] = N + N(\mu - m)^2")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from ... import tree as t
 from ...tree import Key, Node
 from .evaluator import Evaluator, Scope
-from .features import parts
 from .outcomes import Meter, Undefined, Unknown
 from .plan import Condition
 from .points import Point
@@ -64,6 +63,14 @@ def instantiate(
     return tuple(found)
 
 
+def _using(node: Node, key: Key) -> Iterator[Node]:
+    """The parts in which an index is free. A sum or a table inside may bind a namesake."""
+    if key in node.free:
+        yield node
+        for child in node.children:
+            yield from _using(child, key)
+
+
 def _union(*spans: Span) -> Span:
     return min(span[0] for span in spans), max(span[1] for span in spans)
 
@@ -101,7 +108,7 @@ class _Usage:
     def _uses(self, condition: Condition, key: Key) -> tuple[list[Slot], list[Span], Span | None]:
         """The slots that an index fills, its declared span, and the span of a vector's entries if it picks those."""
         slots, limit = [], None
-        for part in parts(condition.statement):
+        for part in _using(condition.statement, key):
             if isinstance(part, t.Symbol):
                 slots += [(part.key, k) for k, index in enumerate(part.indices) if key in index.free]
             elif isinstance(part, t.Entry):
