@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import count
 
 from . import nodes as n
+from .errors import Unsupported
 
 
 def binders(node: n.Node) -> list[tuple[str, tuple[str, ...]]]:
@@ -124,7 +125,11 @@ class _Substitution:
             return member if value is None else value
         if isinstance(node, n.Derivative):
             return self._derivative(node)
-        return self._binder(node) if binders(node) else node.map(self)
+        done = self._binder(node) if binders(node) else node.map(self)
+        name = done.collection if isinstance(done, n.Member) else done.function if isinstance(done, n.Apply) else None
+        if name is not None and not isinstance(name, n.Symbol):
+            raise Unsupported("a formula is put in the place of a set or a function")
+        return done
 
     def _binder(self, node: n.Node) -> n.Node:
         if isinstance(node, n.At) and node.variable.indices:

@@ -16,6 +16,7 @@ class Accused(NamedTuple):
     It may be the one that `opens` its chain. If it `may_be_new`, it may be a definition or a premise, which can differ
     from an earlier one by a token. It may be worked out from a `source`, and an `arrow` or a bare line break may join
     the two. `name` is the symbol that it would define. Its left side is sound if the step that led to it passed.
+    In a chain that `equals_zero`, a factor may be divided out.
     """
 
     text: str
@@ -26,6 +27,7 @@ class Accused(NamedTuple):
     may_be_new: bool
     name: str = ""
     left_is_sound: bool = False
+    equals_zero: bool = False
     source: Fact | None = None
     arrow: bool = False
 

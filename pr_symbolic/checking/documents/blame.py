@@ -59,6 +59,8 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
     nearest = min(fitting, key=lambda trial: (not _is_closed(trial, accused), len(trial.unshared), len(trial.facts)))
     if doubt := hazard(nearest, accused.text):
         return Blame(nearest, doubt=doubt)
+    if accused.equals_zero and _holds(nearest.kernel, t.Relation("propto", *nearest.claim.children[:2])):
+        return Blame(nearest, doubt="it holds because the chain equals zero, but is no identity", may_be_new=False)
     doubtful = accused.wary or accused.is_stale(nearest) or any(trial not in refuted for trial in trials[:2])
     if doubtful or not _is_closed(nearest, accused) or any(_is_premise(fact, accused) for fact in nearest.facts):
         names = ", ".join(nearest.unshared[:4])
@@ -84,6 +86,8 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
     # A definition may be given afresh, or turned round with the transpose of an orthonormal basis.
     turned = edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk())
     if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or edit.mistake is Mistake.INDEX))):
+        return False
+    if accused.equals_zero and len(edit.place.path) == 1 and edit.mistake in (Mistake.SIGN, Mistake.FACTOR):
         return False
     if edit.place.path[0] == 0 and _holds_without_a_symbol(trial):
         return False
@@ -257,7 +261,8 @@ def _is_elementary(trial: Trial, accused: Accused) -> bool:
 
 def _is_explained(trial: Trial, accused: Accused, diagnosis: Diagnosis) -> bool:
     """A known false law, or a larger edit that mends it. An author who annotates a step is using something."""
-    told = diagnosis.suggestion is not None or diagnosis.mistake is Mistake.RULE
+    mended = diagnosis.suggestion is not None and diagnosis.mistake is not Mistake.FACTOR  # A factor may be one.
+    told = mended or diagnosis.mistake is Mistake.RULE
     return told and not _uses_definitions(trial) and not re.search(_ANNOTATED, accused.text)
 
 

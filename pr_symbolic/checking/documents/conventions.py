@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from ... import tree as t
@@ -142,9 +141,10 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
 
 
 def _doubled(node: t.Node) -> Iterator[t.Node]:
-    """Whoever means a symmetric matrix writes `2A` or `A^2`, and not `A + A` or `A A`."""
+    """`A + A` and `A S A` have lost a transpose, unless the letter is one that is often symmetric."""
     operands = node.children if isinstance(node, t.Add | t.Mul) else ()
-    return (one for one, other in pairwise(operands) if one == other)
+    plain = (each for each in operands if isinstance(each, t.Symbol) and each.name in ("A", "B"))
+    return (each for each in plain if operands.count(each) > 1)
 
 
 def _totals(scalars: list[t.Symbol], claim: t.Node) -> Iterator[Supposition]:

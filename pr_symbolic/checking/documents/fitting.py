@@ -7,6 +7,7 @@ from itertools import count
 
 from ... import tree as t
 from ...tree.functions import SIGNATURES
+from ...tree.shapes import block_rows
 
 Oddity = tuple[float, t.Node]
 
@@ -178,7 +179,17 @@ class Fitting:
 
     def _explicit(self, matrix: t.Matrix) -> t.Shape:
         self._scalars(*matrix.entries)
-        return matrix.shape
+        return matrix.replace(entries=(t.ONE,) * len(matrix.entries)).shape
+
+    def _blocks(self, node: t.Call, shapes: list[t.Shape]) -> t.Shape:
+        """Blocks in a row have one height, and blocks in a column one width."""
+        width = len(block_rows(node)[0])
+        sized = [(*divmod(at, width), shape) for at, shape in enumerate(shapes) if node.arguments[at + 1] != t.ZERO]
+        lengths: tuple[dict[int, t.Node], dict[int, t.Node]] = {}, {}
+        for row, column, shape in sized:
+            for own, at, size in zip(lengths, (row, column), shape, strict=True):
+                self._unify(node, own.setdefault(at, size), size)
+        return self._fresh(own[0] if own.keys() == {0} else self._unknown for own in lengths)
 
     def _symbol(self, symbol: t.Symbol) -> t.Shape:
         """The body of a definition is fitted again wherever a sum runs through its indices."""
@@ -246,6 +257,8 @@ class Fitting:
             shapes = [self.fit(argument) for argument in node.arguments]
             if rule == "entrywise" and shapes[0] != t.SCALAR:
                 self.oddities.append((1.5, first))
+            if rule == "blocks":
+                return self._blocks(node, shapes[1:])
             try:
                 return t.Call(node.name, tuple(t.Symbol("", (), shape) for shape in shapes)).shape
             except t.ShapeError as clash:

@@ -8,11 +8,14 @@ from itertools import pairwise
 from ... import tree as t
 from ...notation.reading.knowledge import shape_or_none
 from ...notation.text import to_text
+from ...tree.build import factors_of
 from ..diagnosis.places import Place
 from .trials import Trial
 
 _RAISED = r"(\w)\}?\^\{%s[a-z]"
 _NO_BRACKET = r"(?![_^']|\s*(?:\\left|\\[bB]igg?l?)?[(\[])(?:\s|\\)"
+_LOG_WITH_BRACKETS = r"\S*?(?:log|ln)\}?\s*(?:\\left|\\[bB]igg?l?)?(?:[(\[|]|\\\{)"
+_SAID_TO_BE = r"(?s)\\(?:under|over)brace.*\}\s*[_^]\s*(?:\{\s*(?:=|[01]\s*\})|[01])|\\cancel"
 _ORDERS = ("O", "o", r"\mathcal{O}")
 _BRACKETED = r"\s*(?:\\left|\\[bB]igl?)?[(\[].*[)\]]\s*$"
 
@@ -34,6 +37,10 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
     for part in mended.above if mended else claim.walk():
         if isinstance(part, t.Apply) and part.function.name in _ORDERS:
             return "it has terms of a higher order"
+    if re.search(_SAID_TO_BE, text):
+        return "it uses a value that is noted under a brace"
+    if not mended and any(_may_reach_further(part, text) for part in claim.walk()):
+        return "a logarithm without brackets may take more than was read"
     if set(re.findall(_RAISED % r"\(", text)) & set(re.findall(_RAISED % r"\[", text)):
         return "its superscripts in round and in square brackets may mean different things"
     parts, clash = list(trial.reading.claim.walk()), trial.judgement.clash
@@ -63,6 +70,12 @@ def _hidden_dependence(trial: Trial) -> str:
         if is_moment and givens.laws.keys().isdisjoint(trial.kernel.unfold(part).free):
             return f"nothing in {to_text(part)} is known to be random"
     return ""
+
+
+def _may_reach_further(node: t.Node, text: str) -> bool:
+    r"""`\log \frac{a}{b} c` may be the logarithm of the product."""
+    logs = (each for each in factors_of(node)[:-1] if isinstance(each, t.Call) and each.name == "log")
+    return any(not re.match(_LOG_WITH_BRACKETS, text[each.span[0] :]) for each in logs if each.span)
 
 
 def _filters(node: t.Node) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from ...notation.reading.outline import named_by, names_in
 from . import cues
 from .accused import Accused
-from .roles import CALCULUS
+from .roles import CALCULUS, ZERO
 from .scope import Context, Fact, Scope
 from .steps import Step
 from .trials import Trial, trials
@@ -73,4 +73,6 @@ class Hearing:
         named = step.opens and any(named_by(side) and "(" not in side for side in sides)
         wary = step.chain.conditional or bool(role) or named or (len(sides) == 2 and cues.relies(step.chain))
         accused = Accused(step.text, self.scope.position, bool(step.prefix), wary, step.opens, bool(role))
-        return accused._replace(name=self.fact.name if step.opens else "", left_is_sound=self._left_is_sound)
+        zero = any(re.fullmatch(ZERO, side.text) for side in step.chain.sides[: step.at - 1])
+        name = self.fact.name if step.opens else ""
+        return accused._replace(name=name, left_is_sound=self._left_is_sound, equals_zero=zero)

@@ -137,7 +137,8 @@ class Inquiry:
         claim = first.reading.claim
         if self.anchor and first.judgement.clash and not sets_to_zero(step):
             return Ruling(undecided(step.right, claim, "the shapes of the side before it do not fit"))
-        if not denied and not self.anchor and self._clashes_as_declared(first):
+        general_rule = step.opens and names_in(step.left.text) == names_in(step.right.text)
+        if not (denied or self.anchor or general_rule) and self._clashes_as_declared(first):
             return Ruling(step.wrong(first, diagnosed(self.hearing.accused(), first)))
         role = role_of(step, claim, self.scope, self.ahead) or "set to zero" * sets_to_zero(step)
         if not (role and (denied or step.right.sign != "=" or not names_in(step.right.text))):

@@ -18,13 +18,16 @@ from .roles import explanations
 from .scope import Fact, Scope
 from .steps import Judged, Step, assumed, undecided, unread
 
-_CLAIMS = {"=", "<", "<=", ">", ">=", "!=", "approx", "propto", "succ", "succeq"}
+_CLAIMS = {"=", "<", "<=", ">", ">=", "!=", "approx", "propto", "succ", "succeq", "prec", "preceq"}
 _STATED = {
     ":=": "a definition",
     "=:": "a definition",
     r"\in": "a declaration",
     r"\sim": "a law",
     r"\leftarrow": "an update",
+    r"\mapsto": "a definition",
+    r"\subset": "a declaration",
+    r"\subseteq": "a declaration",
 }
 INTERNAL = "pr-symbolic failed on this step, which is worth reporting"
 

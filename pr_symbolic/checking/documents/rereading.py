@@ -57,11 +57,12 @@ def detour(hearing: Hearing) -> Judged | None:
     if onward.at == len(chain.sides) or onward.right.error or {step.right.sign, onward.right.sign} != {"="}:
         return None
     familiar = names_in(step.right.text) <= names_in(step.left.text) | names_in(onward.right.text)
-    if not familiar or named_by(step.right.text) or cues.doubts(chain, step.opens):
+    if not (familiar and names_in(step.right.text)) or named_by(step.right.text) or cues.doubts(chain, step.opens):
         return None
     with suppress(t.PrSymbolicError):
         across = hearing.as_identity(onward._replace(left=step.left))[-1]
-        if across.verdict.passed and not hearing.as_identity(onward)[-1].verdict.passed:
+        sure = across.verdict.passed and not (step.opens and across.facts)
+        if sure and not hearing.as_identity(onward)[-1].verdict.passed:
             lost = (names_in(step.left.text) & names_in(onward.right.text)) - names_in(step.right.text)
             found = out_of_line(hearing.accused(), hearing.trials(step.text, [across.facts]), bool(lost))
             return step.wrong(found.trial, found.diagnosis) if found and found.diagnosis else None

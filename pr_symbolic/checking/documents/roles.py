@@ -12,7 +12,7 @@ from .chains import Chain
 from .scope import Scope
 from .steps import Step
 
-_ZERO = r"(?:\\[a-z]+\s*\{?)?0\}?"
+ZERO = r"(?:\\[a-z]+\s*\{?)?0\}?"
 _DERIVATIVE = r"\\partial|\\nabla|\\[dc]?frac\s*\{\s*(?:\\mathrm\{d\}|d)|[∂∇']"
 CALCULUS = rf"{_DERIVATIVE}|\\int|\\lim"
 _EXPLAINING = r"where|since|because|\bas\b|with|using|其中|这里|因为|由于"
@@ -77,9 +77,9 @@ def sets_to_zero(step: Step) -> bool:
     chain, right = step.chain, step.right
     if right.sign != "=":
         return False
-    if step.opens and re.fullmatch(_ZERO, step.left.text):
+    if step.opens and re.fullmatch(ZERO, step.left.text):
         return bool(re.search(_DERIVATIVE, right.text))
-    if right is not chain.sides[-1] or not re.fullmatch(_ZERO, right.text):
+    if right is not chain.sides[-1] or not re.fullmatch(ZERO, right.text):
         return False
     return bool(re.search(_DERIVATIVE, chain.sides[0].text)) or cues.zeroes(chain) or cues.supposes(chain)
 

@@ -23,7 +23,15 @@ _FULL_SUM = r"\\sum(?:\\limits)?\s*_\s*\{\s*([a-z])\s*=\s*1\s*\}\s*\^\s*(?:[A-Za
 _BARE_SUM = r"\\(?:sum|prod)(?:\\limits)?+\s*+(?!_\s*\{[^}]*=|\^)"
 _ESTIMATE = r"^\\hat\{(.*)\}|\^\*|_(?:MLE?|MAP|LS|OLS|opt)$"
 """The marks that turn an unknown into the name of its solution."""
-_SPELT = {"succ": r"\succ", "succeq": r"\succeq", "!=": r"\ne", ":=": "=", "=:": "="}
+_SPELT = {
+    "prec": r"\prec",
+    "preceq": r"\preceq",
+    "succ": r"\succ",
+    "succeq": r"\succeq",
+    "!=": r"\ne",
+    ":=": "=",
+    "=:": "=",
+}
 
 
 class Position(NamedTuple):

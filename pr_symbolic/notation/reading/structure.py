@@ -129,6 +129,8 @@ class _Builder:
             interval = {opening.text, closing.text} == {"(", "["} and has(inside, "comma")
             if closing.text == opening.text or interval:
                 return inside, self.pending.pop()
+            if opening.text == "{" and closing.text in ("(", "["):
+                raise ReadError(f"this {')' if closing.text == '(' else ']'} closes nothing", closing.start)
         raise ReadError(f"this {_WRITTEN.get(opening.text, opening.text)} is never closed", opening.start)
 
     def bracketed(self, opening: Atom) -> list[Atom]:

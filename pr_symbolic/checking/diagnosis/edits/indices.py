@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from .... import tree as t
-from ....tree.build import add, number, rational, terms_of
+from ....tree.build import add, neg, number, rational, terms_of
 from ...report import Mistake
 from ..places import Edit, Place
 from ..stock import Stock
@@ -45,6 +45,8 @@ def wrong_indices(place: Place, stock: Stock) -> Edits:
         value = rational(last)
         new = add(node, number(step)) if value is None else add(*rest, number(value + step))
         yield replaced(place, new, Mistake.INDEX, 1.33)
+    if isinstance(node, t.Add):
+        yield replaced(place, add(*node.terms[:-1], neg(node.terms[-1])), Mistake.INDEX, 1.34)
 
 
 def swapped_indices(place: Place, _: Stock) -> Edits:
