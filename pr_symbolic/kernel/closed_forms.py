@@ -2,6 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from functools import lru_cache
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
 from .. import tree as t
@@ -58,8 +61,22 @@ def closed_form(node: t.Node, prover: Prover) -> t.Node:
     numbers = [part.value for part in node.walk() if isinstance(part, t.Number)]
     if any(number > 10**6 for number in numbers) or any(map(_is_tower, node.walk())):
         return node
+    from ..tree.sympy_bridge import ScalarBridge
+
+    bridge = ScalarBridge(lambda part: prover.implied(Condition(t.Relation(">", part, t.ZERO))))
     try:
-        return _by_sympy(node, prover)
+        for child in node.children:
+            bridge.to_sympy(child)
+    except (t.Unsupported, ArithmeticError, ValueError, TypeError):
+        return node
+    return _remembered(node, frozenset(part for part, atom in bridge.atoms.items() if atom.is_positive))
+
+
+@lru_cache(maxsize=256)
+def _remembered(node: t.Node, positive: frozenset[t.Node]) -> t.Node:
+    """A document asks about one integral under many sets of facts, and a diagnosis with many edits beside it."""
+    try:
+        return _by_sympy(node, positive)
     except (_Exhausted, t.Unsupported, ArithmeticError, NotImplementedError, ValueError, TypeError):
         return node
 
@@ -68,14 +85,14 @@ def _is_tower(node: t.Node) -> bool:
     return isinstance(node, t.Pow) and any(isinstance(part, t.Pow) and not part.free for part in node.exponent.walk())
 
 
-def _by_sympy(node: t.Node, prover: Prover) -> t.Node:
+def _by_sympy(node: t.Node, positive: frozenset[t.Node]) -> t.Node:
     import sympy
 
     from ..tree.sympy_bridge import ScalarBridge
 
     assert isinstance(node, t.Integral | t.Limit | t.Fold)
     variable = node.index if isinstance(node, t.Fold) else node.variable
-    bridge = ScalarBridge(lambda part: part != variable and prover.implied(Condition(t.Relation(">", part, t.ZERO))))
+    bridge = ScalarBridge(lambda part: part != variable and part in positive)
     x, body = bridge.to_sympy(variable), bridge.to_sympy(node.body)
     if not variable.is_scalar or any(part != variable and variable.key in part.free for part in bridge.atoms):
         return node
@@ -137,10 +154,11 @@ def _gaussian(weight: Any, mean: Any, variance: Any) -> Any:
 def _counted(work: Callable[[], Any]) -> Any:
     calls, previous = 0, sys.gettrace()
 
-    def count(*_: object) -> None:
+    def count(frame: FrameType, *_: object) -> None:
         nonlocal calls
         calls += 1
-        if calls > MOST_CALLS:
+        # A generator that is being finalised would swallow the exception.
+        if calls > MOST_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             raise _Exhausted
 
     sys.settrace(count)

@@ -175,3 +175,21 @@ def test_a_report_survives_pickling_with_its_evidence():
 )
 def test_huge_false_claims_end_without_a_pass(line):
     assert not pr.check([line]).lines[0].verdict.passed
+
+
+@pytest.mark.parametrize(
+    ("given", "line", "expected"),
+    [
+        ([], r"\ln(a^{1\{y=1\}} b^{1\{y=-1\}}) = 1\{y=1\} \ln a - 1\{y=-1\} \ln b", "wrong"),
+        ([r"X \in R^{N \times D}", r"w \in R^D"], r"(Xw)'(Xw) + w'w = w'w + w'X'Xw", "proved"),
+        ([r"H(C) := \sum_{x \in C} x"], r"H(-C) = H(C)", "undecided"),
+        (
+            [r"w, x_i \in R^n", r"y_i \in \{-1, 1\}", r"L(w, b) := \sum_{i=1}^{w} y_i (w \cdot x_i + b)"],
+            r"\nabla_w L(w, b) = 2 \sum_{i=1}^M y_i x_i",
+            "undecided",
+        ),
+    ],
+)
+def test_odd_corners_get_the_right_verdict_and_its_evidence(given, line, expected):
+    (report,) = pr.check([line], given).lines
+    assert (report.verdict, report.counterexample is None) == (expected, expected != "wrong")

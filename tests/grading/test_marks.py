@@ -126,6 +126,7 @@ def test_working_that_stops_short_earns_an_eighth_a_step(working, points):
         ([r"\hat b = \bar y - a \bar x", r"b^* = \bar y - a \bar x"], "no right working"),
         ([r"2 \frac{\partial L}{\partial b} + 1 = 1", ANSWER], "no right working"),
         ([NORMAL, r"b = \bar y + \sqrt{-a^2}"], "defined in fewer cases"),
+        ([NORMAL, r"b = \bar y - \sqrt{a} \sqrt{a} \bar x"], "defined in fewer cases than the answer"),
         ([ANSWER, SPLIT, NORMAL], "no right working"),
         ([r"b = \frac1n \sum_{i=1}^n (y_i - a x_i)"] * 2, "no right working"),
         ([r"b = 0 - \frac{2 a}{2} \bar x + \bar y", ANSWER], "no right working"),

@@ -8,6 +8,7 @@ DESIGN = [r"X \in R^{N \times D}", r"y \in R^N", r"w \in R^D"]
 
 IDENTITIES = [
     ([], r"\frac{1}{x} - \frac{1}{x + 1} = \frac{1}{x^2 + x}", r"\frac{1}{x} - \frac{1}{x + 1} = \frac{1}{x^2 + 1}"),
+    ([], r"\frac{d}{dx} \tanh x = 1 - \tanh^2 x", r"\frac{d}{dx} \tanh x = 1 + \tanh^2 x"),
     ([], r"\sqrt{x^2} = |x|", r"\sqrt{x^2} = x"),
     ([], r"\ln(x^2) = 2\ln|x|", r"\ln(x^2) = (\ln x)^2"),
     (["a < 0", "b < 0"], r"\ln(ab) = \ln(-a) + \ln(-b)", r"\ln(ab) = -\ln(-a) - \ln(-b)"),

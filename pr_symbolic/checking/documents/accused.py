@@ -45,6 +45,11 @@ class Accused(NamedTuple):
         """Another section may have been about another example."""
         return any(fact.line and fact.position.section != self.position.section for fact in trial.facts)
 
+    def is_borrowed(self, trial: Trial) -> bool:
+        """Whether it rests on a number or a passing name from an earlier exercise or example."""
+        earlier = (fact for fact in trial.facts if fact.line and fact.position != self.position)
+        return any(fact.passing or (fact.name and not fact.names and "(" not in fact.text) for fact in earlier)
+
     def is_superseded(self, trial: Trial) -> bool:
         """Whether it rests on what an earlier exercise or example supposed, or said of the symbol that it defines."""
         earlier = (fact for fact in trial.facts if fact.line and fact.position != self.position)

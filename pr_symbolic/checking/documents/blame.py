@@ -15,7 +15,7 @@ from ... import tree as t
 from ...kernel import Kernel, Verdict
 from ...notation.reading.vocabulary import BOLD
 from ...notation.text import to_text
-from ...tree.build import number
+from ...tree.build import is_equation, number, terms_of
 from ..diagnosis import diagnose
 from ..diagnosis.places import Place, size
 from ..diagnosis.repairs import explained
@@ -61,7 +61,10 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
         return Blame(nearest, doubt=doubt)
     if accused.equals_zero and _holds(nearest.kernel, t.Relation("propto", *nearest.claim.children[:2])):
         return Blame(nearest, doubt="it holds because the chain equals zero, but is no identity", may_be_new=False)
-    doubtful = accused.wary or accused.is_stale(nearest) or any(trial not in refuted for trial in trials[:2])
+    if _only_drops_terms(nearest.claim):
+        return Blame(nearest, doubt="it leaves out a term, which may be known to be zero", may_be_new=accused.opens)
+    stale = accused.is_stale(nearest) or accused.is_borrowed(nearest)
+    doubtful = accused.wary or stale or any(trial not in refuted for trial in trials[:2])
     if doubtful or not _is_closed(nearest, accused) or any(_is_premise(fact, accused) for fact in nearest.facts):
         names = ", ".join(nearest.unshared[:4])
         return Blame(
@@ -70,11 +73,15 @@ def blame(accused: Accused, trials: Sequence[Trial]) -> Blame:
     return _convicted(accused, nearest, None)
 
 
+def _only_drops_terms(claim: t.Node) -> bool:
+    return is_equation(claim) and set(terms_of(claim.right)) < set(terms_of(claim.left)) and bool(claim.right.free)
+
+
 def _near_misses(accused: Accused, trials: Sequence[Trial]) -> Iterator[NearMiss]:
     searcher = Searcher(accused)
     for trial in (form for each in trials for form in (each, *each.others)):
         refuted = trial.verdict is Verdict.WRONG and not trial.judgement.clash
-        relevant = refuted and not (accused.opens and accused.is_superseded(trial))
+        relevant = refuted and not accused.is_borrowed(trial) and not (accused.opens and accused.is_superseded(trial))
         if relevant and (miss := searcher.near_miss(trial)) and _is_telling(accused, miss):
             yield miss
 
@@ -85,17 +92,23 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
         return False
     # A definition may be given afresh, or turned round with the transpose of an orthonormal basis.
     turned = edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk())
-    if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or edit.mistake is Mistake.INDEX))):
+    if accused.opens and (turned or (miss.is_trivial and (accused.may_be_new or _is_abstract_or_indexed(miss)))):
         return False
     if accused.equals_zero and len(edit.place.path) == 1 and edit.mistake in (Mistake.SIGN, Mistake.FACTOR):
         return False
-    if edit.place.path[0] == 0 and _holds_without_a_symbol(trial):
+    if edit.place.path[0] == 0 and trial.claim.children[1].free and _holds_without_a_symbol(trial):
         return False
     again = accused.may_be_new or any(_is_premise(fact, accused) for fact in trial.facts)
     if accused.opens and again and trial.facts and not accused.source and _is_short(trial.reading.claim):
         return False  # The next example may differ from the last by no more than this.
     # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
     return not (accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE))
+
+
+def _is_abstract_or_indexed(miss: NearMiss) -> bool:
+    """`P(Y = 1) = P(Y = -1)` and `a_i = a_j` are things to suppose."""
+    abstract = any(is_abstract(node, miss.trial.kernel.givens) for node in miss.edit.place.above)
+    return abstract or miss.edit.mistake is Mistake.INDEX
 
 
 def _holds_without_a_symbol(trial: Trial) -> bool:

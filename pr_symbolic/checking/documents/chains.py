@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...notation.reading.outline import Piece, outline
-from ...tree import PrSymbolicError
+from ...notation.reading.outline import Piece, names_in, outline
+from ...tree import PrSymbolicError, Unsupported
 from ..report import Span
 from .loading import Formula
 from .rows import RELATION
@@ -101,4 +101,13 @@ def _pieces(line: Excerpt, display: bool) -> Iterator[tuple[Piece, list[Side]]]:
             yield Piece((), "", False, False), [whole]
         return
     for piece in pieces:
-        yield piece, [Side(line, part.span, part.sign, part.start) for part in piece.parts]
+        yield piece, [_checked(Side(line, part.span, part.sign, part.start)) for part in piece.parts]
+
+
+def _checked(side: Side) -> Side:
+    r"""Braces may run across a relation, as in `\sum_i {p_i = 1}`, and leave a side that cannot stand alone."""
+    try:
+        names_in(side.text)
+    except PrSymbolicError:
+        return side._replace(error=Unsupported("its braces run across a relation"))
+    return side

@@ -8,7 +8,7 @@ _SUPPOSING = (
     r"\b(?:let(?!'s| us)|where|set(?:ting)?|defin(?:e[sd]?|ing)|denot\w+|suppos\w+|assum\w+|given"
     r"|if|iff|when(?:ever)?|unless|such that|s\.t\.|subject to|satisf\w+|constrain\w*|conditions?|requir\w+"
     r"|solv\w+|solutions? (?:of|to)|roots?|equat(?:e|ing)|choos\w+|model(?:l?ed)?|updat\w+|called"
-    r"|provided|means|property|want|need|find)\b"
+    r"|provided|means|property|want|need|find|for\s*$)\b"
     r"|令|设|其中|定义|记[为作]?|假[设定如]|已知|给定|如果|若|当|满足|使得|约束|条件|求解|解方程|方程|更新|称|取"
 )
 _CONCLUDING = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from ... import tree as t
@@ -65,9 +65,10 @@ def forms(statement: t.Node, givens: t.Givens) -> Iterator[Form]:
     if _may_drop_constants(stated, givens):
         yield form(peeled, constants=True)
     if isinstance(stated, t.Relation):
-        narrowable = [_narrowed(side) != side for side in stated.children]
-        for sides in list(product(*((False, True)[: 1 + each] for each in narrowable)))[1:]:
-            yield form(peeled, partial(_with_narrow_products, sides), joints=joints)
+        for reach in (_narrowed, _widened):
+            choices = ((False, True)[: 1 + (reach(side) != side)] for side in peeled(stated).children)
+            for sides in list(product(*choices))[1:]:
+                yield form(peeled, partial(_on_sides, reach, sides), joints=joints)
     for chosen in dict.fromkeys([None, joints]):
         for at in range(len(_same_optimum(chosen(stated) if chosen else stated))):
             yield form(partial(_by_slopes, at), joints=chosen)
@@ -117,9 +118,25 @@ def _narrowed(node: t.Node) -> t.Node:
     return mul(node.replace(body=mul(*factors[: last + 1])), *factors[last + 1 :]) if factors[last + 1 :] else node
 
 
-def _with_narrow_products(sides: tuple[bool, ...], claim: t.Node) -> t.Node:
+def _widened(node: t.Node) -> t.Node:
+    r"""A sum that runs on without brackets, as in `\sum_i a_i + b_i + c`, may take `c` too. So may a derivative."""
+    node = node.map(_widened)
+    if not isinstance(node, t.Add):
+        return node
+    for at, term in enumerate(node.terms[:-1]):
+        rest = node.terms[at + 1 :]
+        match term:
+            case t.Fold("sum", body=t.Add((first, *_), span=(start, _))) if first.span and first.span[0] == start:
+                return add(*node.terms[:at], term.replace(body=add(term.body, *rest)))
+            case t.Derivative() if term.style.endswith("operator"):
+                own = list(takewhile(lambda each: not isinstance(unsigned(each), t.Derivative), rest))
+                return add(*node.terms[:at], term.replace(body=add(term.body, *own)), *rest[len(own) :])
+    return node
+
+
+def _on_sides(change: Rewriting, sides: tuple[bool, ...], claim: t.Node) -> t.Node:
     chosen = iter(sides)
-    return claim.map(lambda side: _narrowed(side) if next(chosen) else side)
+    return claim.map(lambda side: change(side) if next(chosen) else side)
 
 
 def _same_optimum(claim: t.Node) -> list[t.Node]:

@@ -39,7 +39,7 @@ def hazard(trial: Trial, text: str, mended: Place | None = None) -> str:
             return "it has terms of a higher order"
     if re.search(_SAID_TO_BE, text):
         return "it uses a value that is noted under a brace"
-    if not mended and any(_may_reach_further(part, text) for part in claim.walk()):
+    if any(_may_reach_further(part, text) for part in (doubtful if mended and mended.path else claim.walk())):
         return "a logarithm without brackets may take more than was read"
     if set(re.findall(_RAISED % r"\(", text)) & set(re.findall(_RAISED % r"\[", text)):
         return "its superscripts in round and in square brackets may mean different things"
@@ -86,6 +86,8 @@ def _filters(node: t.Node) -> bool:
 def _may_be_applied(product: t.Mul, text: str) -> t.Node | None:
     """The letter in `r(A)`, whose brackets a product would not need, if it stands nowhere without them."""
     for letter, after in pairwise(product.factors):
+        if isinstance(letter, t.Symbol) and re.fullmatch("[a-z]{3,}", letter.name):
+            return letter
         if isinstance(letter, t.Symbol) and letter.declared == t.SCALAR and letter.span and after.span:
             needed = isinstance(after, t.Add | t.Neg | t.Div | t.Fold | t.Derivative)
             bare = re.search(r"(?<![\\A-Za-z_])" + re.escape(text[letter.span[0] : letter.span[1]]) + _NO_BRACKET, text)

@@ -30,6 +30,7 @@ from .trials import Trial
 
 _NUMERIC = (Mistake.SIGN, Mistake.FACTOR)
 _STRUCTURAL = (Mistake.EXPONENT, Mistake.INDEX, Mistake.INVERSE, Mistake.ORDER, Mistake.TRANSPOSE)
+_NAMES = (t.Symbol, t.Apply, t.Expectation)
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Integral, t.Limit, t.Expectation, t.At, t.Cases, t.Indicator, t.Matrix)
 _WORK, _LEAST_WORK = 60_000, 4_000  # as the sieve counts it
 
@@ -57,11 +58,10 @@ class Searcher:
 
     def __init__(self, accused: Accused) -> None:
         self._accused, self._work = accused._replace(continues=False), _WORK
-        self._first_side = int(accused.left_is_sound)
         self._seen: set[tuple[t.Node, tuple[t.Premise, ...]]] = set()
 
     def near_miss(self, trial: Trial) -> NearMiss | None:
-        """The token may be in the side before, unless that has passed."""
+        """The token may be in the side before, unless that has passed or only names the subject."""
         equates = isinstance(trial.claim, t.Or) or getattr(trial.claim, "operator", "") in ("=", "propto")
         with suppress(t.PrSymbolicError, RecursionError):
             key = trial.core, trial.kernel.givens.premises
@@ -69,7 +69,8 @@ class Searcher:
                 return None
             self._seen.add(key)
             search = Search(self._accused.slip(trial))
-            sides = range(self._first_side, len(trial.reading.claim.children))
+            named = self._accused.opens and isinstance(trial.reading.claim.children[0], _NAMES)
+            sides = range(self._accused.left_is_sound or named, len(trial.reading.claim.children))
             for side in reversed(sides) if search.places else ():
                 if self._work < _LEAST_WORK:
                     break
@@ -105,7 +106,7 @@ class Searcher:
 def _changed(claim: t.Node, side: int) -> list[Place]:
     """The places of one side, but for those within a part that the other side has too."""
     others = {part for at, other in enumerate(claim.children) if at != side for part in other.walk()}
-    copied = others if isinstance(claim, t.Relation) else set()
+    copied = {part for part in others if not isinstance(part, t.Neg)} if isinstance(claim, t.Relation) else set()
     return [place for place in Place(claim).child(side).below() if copied.isdisjoint(place.above)]
 
 
@@ -183,11 +184,16 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return True
     if isinstance(place.node, t.Symbol) and place.role == "value" and _is_index(place.node.key):
         return False
+    if edit.mistake is Mistake.SIGN and isinstance(place.parent, t.Apply) and _is_unknown(place.parent, trial):
+        return False  # The function may be even.
+    if place.role == "index" and isinstance(place.parent, t.Fold) and edit.new.free.keys() - place.node.free.keys():
+        return isinstance(place.node, t.Symbol)  # A size for a number can empty a sum.
     if edit.mistake is Mistake.TRANSPOSE and _may_be_symmetric(place):
         return False
     if edit.mistake in _NUMERIC:
         before, after = (_variables(node, trial.kernel.givens) for node in (place.node, edit.new))
-        return before == after and edit.new.free.keys() <= claim.free.keys() | place.node.free.keys()
+        stated = (key for premise in trial.kernel.givens.premises for key in premise.statement.free)
+        return before == after and edit.new.free.keys() <= {*claim.free, *place.node.free, *stated}
     if edit.mistake is Mistake.INDEX and place.node.free and not edit.new.free:
         return False  # A number for an index makes a special case of anything.
     if isinstance(old := place.node, t.Symbol) and old.indices and edit.new == old.replace(indices=old.indices[::-1]):
@@ -196,6 +202,10 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)
     return all(old.free.keys() == new.free.keys() for old, new in sides) or peeled(claim) != claim
+
+
+def _is_unknown(call: t.Apply, trial: Trial) -> bool:
+    return call.function.key not in trial.kernel.givens.definitions
 
 
 def _may_be_symmetric(place: Place) -> bool:

@@ -47,6 +47,7 @@ class Fact(NamedTuple):
     A `firm` fact was given by the user, so every reading takes it. `key` is what a step must mention for it to matter.
     One that `follows` from others does not replace a definition. A guess of ours has no `line`, and `words` instead.
     A premise that `gives_value` to its key, as a law does, may bring in any other symbols.
+    A definition is made in `passing` if its name stands last, as the `p` of `E[X] = p` does.
     """
 
     text: str
@@ -59,6 +60,7 @@ class Fact(NamedTuple):
     follows: bool = False
     gives_value: bool = False
     words: str = ""
+    passing: bool = False
 
 
 Context = tuple[Fact, ...]
@@ -137,7 +139,7 @@ class Scope:
             if turned and _speaks_of_every_member(left.text, turned.name):
                 turned = None
             if found := _definition(left.text, right.text) or turned:
-                return found._replace(line=right.number, position=self.position)
+                return found._replace(line=right.number, position=self.position, passing=found is turned)
         return self.relation(left, right)
 
     def add(self, fact: Fact) -> None:

@@ -108,11 +108,15 @@ def trials(
 
 
 def _is_vacuous(reading: Reading) -> bool:
-    """Definitions are not the ones meant if they give a set a value, or make a written derivative vanish."""
+    """Definitions are not the ones meant if they fix a set or a random symbol, or make a derivative vanish."""
     givens = reading.reader.givens
     nodes = (reading.claim, *(definition.body for definition in givens.definitions.values()))
+    numbers = {key for key, each in givens.definitions.items() if not each.body.free}
     for part in (part for node in nodes for part in node.walk()):
         if isinstance(part, t.Member) and part.collection.key in givens.definitions:
+            return True
+        random = {key for key in part.free if key[0][0].isupper()} if isinstance(part, t.Expectation) else set()
+        if random and random <= numbers:
             return True
         if isinstance(part, t.Derivative) and isinstance(part.body, t.Symbol | t.Apply) and part.variable.free:
             name = part.body.function if isinstance(part.body, t.Apply) else part.body
@@ -146,7 +150,7 @@ def trial_of(reading: Reading, facts: Context) -> Trial:
         if judgement.verdict is Verdict.WRONG and judgement.clash is None:
             judgement = _rounded(kernel, form.claim) or judgement
         done.append(Trial(reading, facts, form, kernel, judgement, inferred))
-        if judgement.verdict.passed or (judgement.clash and form.exact):
+        if judgement.verdict.passed:
             return done[-1]
     standing = next(trial for trial in reversed(done) if trial.form.exact)
     return replace(standing, others=tuple(each for each in done if each is not standing))

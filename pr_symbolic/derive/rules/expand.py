@@ -90,7 +90,7 @@ class _Expansion:
 
     def _power(self, power: Power) -> list[Term]:
         (base, exponent), whole = power, Term(scalars=(power,))
-        if exponent < 0 or exponent.denominator != 1 or not self.only(whole.node):
+        if not 0 <= exponent <= _MOST_TERMS or exponent.denominator != 1 or not self.only(whole.node):
             return [whole]
         if isinstance(base, n.Call) and base.name == "norm" and exponent % 2 == 0:
             square = inner(base.arguments[0], base.arguments[0], self.facts)

@@ -55,7 +55,9 @@ class Evaluator:
     def integer(self, node: Node) -> int:
         if type(node) is t.Symbol and type(index := self.scope.get(node.key)) is int:
             return index
-        return scalars.whole(self.value(node))
+        if isinstance(value := self.value(node), Grid):
+            raise Unsupported("a vector or a matrix stands for a whole number")
+        return scalars.whole(value)
 
     def dimensions(self, shape: t.Shape) -> tuple[int, int]:
         height, width = self.integer(shape.rows), self.integer(shape.columns)

@@ -44,7 +44,7 @@ def goals(claim: Node, conditions: Sequence[Condition]) -> list[Goal]:
         found += [(r.replace(operator="="),) for r in orders if r.operator in ("<", ">") for _ in range(2)]
     edges = [goal for c in conditions if c.role == "checked" and not c.every for goal in _edges(c.statement)]
     kinks = [
-        (t.Relation(operator, switch, t.ZERO),)
+        (t.Relation(operator, switch, t.ZERO), *domain_of(claim))
         for switch in (*(switch for switch, _ in switches(claim)), *_kinks_at_ends(claim))
         if switch.free and switch.free.keys() <= claim.free.keys() and not isinstance(switch, t.Symbol)
         for operator in _SIDES

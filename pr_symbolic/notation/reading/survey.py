@@ -238,7 +238,7 @@ class Usage:
 
     def _prime(self, atom: Atom, before: Atoms, after: Atom | None) -> None:
         twin = [other.text == atom.text and not other.primes for other in before]
-        paired = twin[:1] == [True] and has(before[1:], "sign", "comma")
+        paired = twin[:1] == [True] and has(before[1:], "sign", "comma") and not (after and after.kind == "letter")
         dotted = twin[-1:] == [True] and is_transposed(before[-1])
         if is_transposed(atom) or dotted or (atom.text.islower() and paired):
             self.primed.add(atom.text)
