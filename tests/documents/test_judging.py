@@ -83,6 +83,14 @@ PAIRS = [
     (r"$$s = \sigma(w^T x) = \frac{e^{w^T x}}{1 «+|-» e^{w^T x}}$$", "ap", "aw"),
     (r"$$s = \sum_{i=1}^N (x_i - m) = \sum_{i=1}^N x_i - «N|» m$$", "ap", "aw"),
     (r"$$\cosh^2 w «-|+» \sinh^2 w = 1$$", "p", "w"),
+    (r"$$s = p(x_1, \dots, x_n|z) p(z) = p(x_1, \dots, x_n, z)«|^2»$$", "ap", "aw"),
+    (r"Let $m = E[X_i]$. $$s = \sum_{j=1}^n E[X_j] = «|2» nm$$", "aap", "aaw"),
+    (
+        r"$$s = \mathbf d^T (\mathbf B^{-1} - \mathbf C^{-1}) \mathbf d"
+        r" = \mathbf d^T «(\mathbf B^{-1} - \mathbf C^{-1})|(\mathbf B - \mathbf C)^{-1}» \mathbf d$$",
+        "ap",
+        "aw",
+    ),
     # Slips that change how the step is read.
     (r"$$s = \sum_{t=1}^N \|m - x_t\|^2 = \sum_{t=1}^N (m - x_t)«^T|» (m - x_t)$$", "ap", "aw"),
     (r"$$s = \mathbf{w}^T \mathbf{A} \mathbf{x} = \mathbf{x}«^T|» \mathbf{A}^T \mathbf{w}$$", "ap", "aw"),
@@ -110,6 +118,8 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"A coin has $E(X) = p$. A waiting time has $$E(X) = 1/p$$", "aa"),
+        (r"$$P(Y=k|x) = P(Y=K|x) e^{w_k x}$$ $$s = \sum_{j=1}^m P(Y=j|x) = P(Y=K|x) \sum_{j=1}^m e^{w_j x}$$", "aap"),
         (r"$$s = \sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - 2 x_i m + m^2$$", "ap"),
         (r"$$s = \frac{d}{dw} (w - a)^2 = \frac{d}{dw} w^2 - 2aw + a^2$$", "ap"),
         (r"Take steps with $P(Y = 1) = P(Y = -1) = 1/2$.", "uu"),

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..diagnosis import Slip
-from .scope import Fact, Position
+from .scope import MOMENT, Fact, Position
 from .trials import Trial
 
 
@@ -46,9 +47,18 @@ class Accused(NamedTuple):
         return any(fact.line and fact.position.section != self.position.section for fact in trial.facts)
 
     def is_borrowed(self, trial: Trial) -> bool:
-        """Whether it rests on a number or a passing name from an earlier exercise or example."""
-        earlier = (fact for fact in trial.facts if fact.line and fact.position != self.position)
-        return any(fact.passing or (fact.name and not fact.names and "(" not in fact.text) for fact in earlier)
+        """Whether it rests on what may have held in one example only.
+
+        That is a number or a passing name from an earlier part, or a passing name for a mean or a variance.
+        """
+
+        def is_doubtful(fact: Fact) -> bool:
+            if fact.passing and re.match(MOMENT, fact.text.partition(":=")[2]):
+                return True
+            numeric = bool(fact.name) and not fact.names and "(" not in fact.text
+            return fact.position != self.position and (fact.passing or numeric)
+
+        return any(is_doubtful(fact) for fact in trial.facts if fact.line)
 
     def is_superseded(self, trial: Trial) -> bool:
         """Whether it rests on what an earlier exercise or example supposed, or said of the symbol that it defines."""

@@ -98,7 +98,9 @@ def _is_telling(accused: Accused, miss: NearMiss) -> bool:
         return False
     if edit.place.path[0] == 0 and trial.claim.children[1].free and _holds_without_a_symbol(trial):
         return False
-    again = accused.may_be_new or any(_is_premise(fact, accused) for fact in trial.facts)
+    computed = isinstance(trial.reading.claim.children[0], t.Derivative | t.At | t.Apply)
+    again = accused.may_be_new or not computed or any(_is_premise(fact, accused) for fact in trial.facts)
+    again = again and not all(fact.firm or fact.words for fact in trial.facts)
     if accused.opens and again and trial.facts and not accused.source and _is_short(trial.reading.claim):
         return False  # The next example may differ from the last by no more than this.
     # Where matrices commute, or a product is symmetric, is a thing that people do suppose.
@@ -275,7 +277,7 @@ def _is_elementary(trial: Trial, accused: Accused) -> bool:
 def _is_explained(trial: Trial, accused: Accused, diagnosis: Diagnosis) -> bool:
     """A known false law, or a larger edit that mends it. An author who annotates a step is using something."""
     mended = diagnosis.suggestion is not None and diagnosis.mistake is not Mistake.FACTOR  # A factor may be one.
-    told = mended or diagnosis.mistake is Mistake.RULE
+    told = mended or diagnosis.mistake in (Mistake.RULE, Mistake.INVERSE)
     return told and not _uses_definitions(trial) and not re.search(_ANNOTATED, accused.text)
 
 

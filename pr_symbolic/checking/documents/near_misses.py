@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ... import tree as t
+from ...kernel.conditions import INFINITY
 from ...kernel.loose import is_loose
 from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import is_equation
@@ -174,7 +175,7 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     """An edit that adds or removes a symbol may only be undoing a substitution."""
     place, written = edit.place, trial.reading.claim
     claim = place.above[0]
-    if edit.new == t.ZERO and place.role == "value":
+    if (edit.new == t.ZERO and place.role == "value") or place.node == INFINITY:
         return False
     if "arg" in getattr(written.children[0], "template", "") and _scales_an_objective(edit):
         return False

@@ -14,6 +14,7 @@ from .abstraction import Rewriting
 _PROBABILITY = r"(?:#0|\\Pr)\((?P<events>[^|;()]*?)(?:\\mid(?P<given>[^|;()]*?))?(?P<parameters>;[^|()]*)?\)"
 _LAW = r"(?:\\hat\{)?[pPqQ]\}?(?:_.*|\^.*)?"
 _GREEK = r"\\(?:[Tt]heta|mu|[Ss]igma|[Pp]hi|pi|alpha|beta|lambda|Psi|eta)"
+_COMMA = r"(?<!\\dots),(?!\s*\\dots)"  # `x_1, ..., x_n` is one event
 _HOLE = r"#(\d+)"
 _MOST_SUMMED = 2
 
@@ -43,12 +44,12 @@ def _read(node: t.Node) -> _Probability | None:
             head = arguments[0] if template.startswith("#0") else t.Symbol("p")
             if isinstance(head, t.Symbol) and re.fullmatch(_LAW, head.name) and template.count(r"\mid") < 2:
                 parts = (_events(found[part] or "", arguments) for part in ("events", "given", "parameters"))
-                return None if r"\dots" in template else _Probability(head, *parts)
+                return _Probability(head, *parts)
     return None
 
 
 def _events(listed: str, arguments: tuple[t.Node, ...]) -> list[_Event]:
-    pieces = filter(None, (piece.strip("; ") for piece in listed.split(",")))
+    pieces = filter(None, (piece.strip("; ") for piece in re.split(_COMMA, listed)))
     return [
         _Event(re.sub(_HOLE, "#0", piece), tuple(arguments[int(k)] for k in re.findall(_HOLE, piece)))
         for piece in pieces

@@ -23,6 +23,7 @@ _FULL_SUM = r"\\sum(?:\\limits)?\s*_\s*\{\s*([a-z])\s*=\s*1\s*\}\s*\^\s*(?:[A-Za
 _BARE_SUM = r"\\(?:sum|prod)(?:\\limits)?+\s*+(?!_\s*\{[^}]*=|\^)"
 _ESTIMATE = r"^\\hat\{(.*)\}|\^\*|_(?:MLE?|MAP|LS|OLS|opt)$"
 """The marks that turn an unknown into the name of its solution."""
+MOMENT = r"\s*(?:\\\w+\s*\{)?(?:E|V|[Vv]ar)\b"
 _SPELT = {
     "prec": r"\prec",
     "preceq": r"\preceq",
@@ -135,6 +136,9 @@ class Scope:
     def fact(self, left: Side, right: Side) -> Fact:
         """An equation defines its left side if that is a name, or else its right side if that is one."""
         if right.sign in ("=", ":=", "=:"):
+            name = named_by(left.text)
+            if name and re.match(MOMENT, right.text) and _speaks_of_every_member(right.text, name):
+                return self.relation(right, left._replace(sign="="))
             turned = _definition(right.text, left.text) if names_in(left.text) else None
             if turned and _speaks_of_every_member(left.text, turned.name):
                 turned = None

@@ -28,7 +28,8 @@ def stated_values(claim: t.Node, givens: t.Givens) -> tuple[Rewriting, t.Givens]
 
     def written(node: t.Node) -> t.Node:
         for pattern, value in values:
-            if (indices := _matched(pattern, node)) is not None:
+            # In `P(k) = P(K) e^k`, the last class is no instance of the rule.
+            if (indices := _matched(pattern, node)) is not None and node not in value.walk():
                 return t.substitute(value.map(unplaced), indices).replace(span=node.span)
         return node.map(written)
 
