@@ -118,6 +118,9 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"$$u^T u + v^T v = u^T u + v^T v + u^T v + v^T u$$", "a"),
+        (r"$$p_i = \frac{e^{o_i}}{\sum_{k=1}^K e^{o_k}}$$ $$\frac{\partial p_i}{\partial o_j} = -p_i p_j$$", "au"),
+        (r"$$F(x) = 2x + x = 4x$$ and so $F(2y) = 8y$.", "awp"),
         (r"A coin has $E(X) = p$. A waiting time has $$E(X) = 1/p$$", "aa"),
         (r"$$P(Y=k|x) = P(Y=K|x) e^{w_k x}$$ $$s = \sum_{j=1}^m P(Y=j|x) = P(Y=K|x) \sum_{j=1}^m e^{w_j x}$$", "aap"),
         (r"$$s = \sum_{i=1}^n (x_i - m)^2 = \sum_{i=1}^n x_i^2 - 2 x_i m + m^2$$", "ap"),

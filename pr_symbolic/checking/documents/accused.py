@@ -42,6 +42,9 @@ class Accused(NamedTuple):
         """For what looks at the text, and asks nothing of the kernel."""
         return replace(self.slip(trial), statement=trial.reading.claim)
 
+    def is_premise(self, fact: Fact) -> bool:
+        return bool(fact.line) and not fact.name and fact is not self.source
+
     def is_stale(self, trial: Trial) -> bool:
         """Another section may have been about another example."""
         return any(fact.line and fact.position.section != self.position.section for fact in trial.facts)

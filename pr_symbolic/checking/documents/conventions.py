@@ -131,6 +131,10 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
             yield Supposition(
                 _every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector"
             )
+    letters = [symbol for key, symbol in claim.free.items() if key[0] in tuple("ijkl") and not symbol.indices]
+    if len(letters) == 2:
+        for case in (t.Relation("=", *letters), t.Relation("!=", *letters)):
+            yield Supposition((t.Premise(case),), to_text(case))
     yield from _totals([each for each in symbols if each.is_scalar and not each.indices], claim)
     if scalars := [each for each in symbols if each.is_scalar]:
         names = ", ".join(map(to_text, scalars))

@@ -187,8 +187,8 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return False
     if edit.mistake is Mistake.SIGN and isinstance(place.parent, t.Apply) and _is_unknown(place.parent, trial):
         return False  # The function may be even.
-    if place.role == "index" and isinstance(place.parent, t.Fold) and edit.new.free.keys() - place.node.free.keys():
-        return isinstance(place.node, t.Symbol)  # A size for a number can empty a sum.
+    if place.role == "index" and edit.new.free and not place.node.free and _is_in_a_limit(place):
+        return False  # A size for a number can empty a sum.
     if edit.mistake is Mistake.TRANSPOSE and _may_be_symmetric(place):
         return False
     if edit.mistake in _NUMERIC:
@@ -203,6 +203,10 @@ def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
         return False
     sides = zip(claim.children, edit.applied().children, strict=False)
     return all(old.free.keys() == new.free.keys() for old, new in sides) or peeled(claim) != claim
+
+
+def _is_in_a_limit(place: Place) -> bool:
+    return any(isinstance(node, t.Fold) and at in (1, 2) for node, at in zip(place.above, place.path, strict=True))
 
 
 def _is_unknown(call: t.Apply, trial: Trial) -> bool:

@@ -76,7 +76,7 @@ class Passage:
         if first.error or before.error or last.error or cues.doubts(chain):
             scope.equation = None
             return
-        overall = [scope.fact(first, last._replace(sign="="))] if equal and len(chain.sides) > 2 and not slipped else []
+        overall = [scope.fact(first, last._replace(sign="="))] if equal and len(chain.sides) > 2 else []
         if not chain.conditional:
             for fact in (*self._learnt, *(each._replace(follows=True) for each in overall)):
                 scope.add(fact)
@@ -148,7 +148,8 @@ class Passage:
     def _suppose(self, step: Step) -> None:
         fact, name = self.scope.fact(step.left, step.right), named_by(step.left.text)
         self._is_equation = True
-        if name and not fact.name and step.right.sign in ("=", ":=") and "(" not in step.left.text:
+        recurs = name in names_in(step.right.text) and not fact.name
+        if recurs and step.right.sign in ("=", ":=") and "(" not in step.left.text:
             self.scope.forget(name)  # An update, after which the old definition says nothing.
         else:
             self._learnt.append(fact)

@@ -12,7 +12,8 @@ from ... import tree as t
 from ...kernel import Verdict
 from ...notation.reading.outline import named_by, names_in
 from . import cues
-from .blame import out_of_line, stands
+from .blame import out_of_line
+from .coincidences import stands
 from .hearing import Hearing
 from .near_misses import repeats
 from .readings import STRAINED, is_readable
