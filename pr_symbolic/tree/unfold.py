@@ -321,7 +321,7 @@ _MEANINGS: dict[str, Callable[..., n.Node]] = {
     "acsc": lambda x: call("asin", n.Div(n.ONE, x)),
     "sinh": lambda x: _hyperbolic(x, sub),
     "cosh": lambda x: _hyperbolic(x, add),
-    "tanh": lambda x: sub(n.ONE, n.Div(n.TWO, add(call("exp", mul(n.TWO, x)), n.ONE))),  # `x` stands once
+    "tanh": lambda x: n.Div(_hyperbolic(x, sub), _hyperbolic(x, add)),
     "coth": lambda x: n.Div(_hyperbolic(x, add), _hyperbolic(x, sub)),
     "sech": lambda x: n.Div(n.ONE, _hyperbolic(x, add)),
     "csch": lambda x: n.Div(n.ONE, _hyperbolic(x, sub)),

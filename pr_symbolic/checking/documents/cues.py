@@ -16,8 +16,9 @@ _CONCLUDING = (
     r"|equivalently|simplif\w+|expand\w*|rearrang\w+|leads to)\b|得|即|则|故|所以|因此|于是|从而|那么|有|化简|展开|整理"
 )
 _DENYING = (
-    r"\b(?:false|wrong(?:ly)?|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|naively|disprove|contradiction"
-    r"|typo|pitfall|misconception)\b|不成立|不对|错误|有误|误[以认写]|矛盾"
+    r"\b(?:false(?! (?:pos|neg|alarm|disc))|wrong(?:ly)?(?! class)"
+    r"|incorrect(?:ly)?|mistakes?|errors? (?:is|such)|tempt\w+|naively|disprove|contradiction"
+    r"|typo|pitfall|misconception)\b|不成立|不对|(?<![分决判识][类策定别])错误(?!的?概?率|[分识][类别]|[个次]?数)|有误|误[以认写]|矛盾"
 )
 _DOUBTING = _DENYING + r"|\b(?:not|never|cannot|guess|whether)\b|n't\b|不一定|不等于|不能|不是|是否"
 _RELYING = (

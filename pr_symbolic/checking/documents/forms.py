@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
 from ... import tree as t
@@ -32,7 +32,11 @@ class Form(NamedTuple):
 
 def forms(statement: t.Node, givens: t.Givens) -> Iterator[Form]:
     """The cheapest first. The last that is exact is the fairest."""
-    values, givens = stated_values(statement, givens)
+    stated_in, givens = stated_values(statement, givens)
+    at_zero = _taken_at_zero(statement)
+
+    def values(node: t.Node) -> t.Node:
+        return _applied(stated_in(node), at_zero) if at_zero else stated_in(node)
 
     def form(*steps: Rewriting, exact: bool = False, joints: Rewriting | None = None, **options: bool) -> Form:
         def prepared(node: t.Node) -> t.Node:
@@ -81,6 +85,29 @@ def peeled(claim: t.Node) -> t.Node:
             if a == b and over == other and re.match(_EXTREMUM, a):
                 return peeled(claim.replace(left=left, right=right))
     return claim
+
+
+def _taken_at_zero(claim: t.Node) -> set[t.Node]:
+    """The `u` of a `u(0)` that stands on both sides is a function. As a product, it would make any step hold."""
+
+    def before_zero(side: t.Node) -> set[t.Node]:
+        pairs = (pair for part in side.walk() if isinstance(part, t.Mul) for pair in pairwise(part.factors))
+        return {letter for letter, after in pairs if isinstance(letter, t.Symbol) and after == t.ZERO}
+
+    return before_zero(claim.left) & before_zero(claim.right) if isinstance(claim, t.Relation) else set()
+
+
+def _applied(node: t.Node, functions: set[t.Node]) -> t.Node:
+    node = node.map(lambda child: _applied(child, functions))
+    if not isinstance(node, t.Mul):
+        return node
+    factors: list[t.Node] = []
+    for factor in node.factors:
+        if factor == t.ZERO and factors and isinstance(letter := factors[-1], t.Symbol) and letter in functions:
+            factors[-1] = t.Opaque("#0(#1)", (letter, factor), letter.declared)
+        else:
+            factors.append(factor)
+    return node.replace(factors=tuple(factors)) if len(factors) > 1 else factors[0]
 
 
 def _may_drop_constants(claim: t.Node, givens: t.Givens) -> bool:

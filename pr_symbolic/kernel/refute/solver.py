@@ -222,7 +222,10 @@ def _descend(system: System, start: Values) -> Values | None:
             if stalled > _PATIENCE:
                 return None
             system.meter.spend(40 + len(unmet) * len(values) + len(unmet) ** 3 // 30)
-            step = least_norm(unmet, len(values))
+            try:
+                step = least_norm(unmet, len(values))
+            except ZeroDivisionError:  # The rows are dependent, and so long that the damping is lost beside them.
+                return None
             share = (2 + 2 * max(abs(float(x)) for x in values)) / (max(map(abs, step)) or 1.0)
             values = [(x + dx * min(share, 1.0)).mid() for x, dx in zip(values, step, strict=True)]
     return None

@@ -60,6 +60,9 @@ def _may_be_applied(r: Reading, symbol: n.Symbol, atom: Atom, bracket: Atom) -> 
     """A letter that also stands alone, as in `KL(p || q) = E[log p(x)]`, has no one value that could be tried."""
     if r.is_declared(symbol.key) or symbol.key in r.knowledge.domains or bracket.gap > THIN:
         return False
+    compared = (side for premise in r.knowledge.givens.premises for side in premise.statement.children)
+    if any(isinstance(side, n.Symbol) and side.key == symbol.key for side in compared):
+        return False  # `P_k > 0` speaks of a number.
     if bracket.text == "[" and (is_word([atom]) or has(bracket.inside, "mid")):
         return True
     if not bracket.is_group("(", "[") or any(each.text == atom.text and each.is_plain for each in bracket.inside):
