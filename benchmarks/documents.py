@@ -96,7 +96,7 @@ def slipped(chain, links, rng):
 def planting(rng, totals):
     """Checks each chain twice: as it is, and with a slip, each time against the document as it was written.
 
-    A slip after which the kernel still proves the step, such as a sign inside a square, is listed as harmless.
+    A slip after which the kernel still proves the step, such as a sign inside a square, is counted apart.
     """
 
     class Planting(Passage):
@@ -111,7 +111,8 @@ def planting(rng, totals):
                     if any(each.side is side for side in chain.sides[at : at + 2])
                 ]
                 caught = any(link.verdict == "wrong" for link in near)
-                totals["slips " + ("caught" if caught else "harmless" if near[0].verdict.passed else "missed")] += 1
+                outcome = "caught" if caught else "still passed" if near[0].verdict.passed else "missed"
+                totals[f"slips {outcome} ({kind})"] += 1
                 if not caught:
                     side = chain.sides[at]
                     print(

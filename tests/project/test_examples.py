@@ -50,6 +50,13 @@ def test_the_readme_quotes_what_check_prints():
     assert quoted in CliRunner().invoke(main, ["check", str(ROOT / "examples/working.tex")]).stdout
 
 
+def test_the_page_on_checking_quotes_all_that_its_command_prints(monkeypatch):
+    page = (ROOT / "docs/checking.md").read_text("utf-8")
+    ((command, quoted),) = re.findall(r"```console\n\$ (.*?)\n(.*?)```", page, re.S)
+    monkeypatch.chdir(ROOT)
+    assert CliRunner().invoke(main, shlex.split(command)[1:]).stdout == quoted
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
