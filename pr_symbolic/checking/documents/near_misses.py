@@ -9,13 +9,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ... import tree as t
-from ...kernel.conditions import INFINITY
 from ...kernel.loose import is_loose
 from ...notation.reading.knowledge import shape_or_none
 from ...tree.build import is_equation
 from ...tree.scope import all_keys, pattern_of, primed, substitute_family
 from ..diagnosis.edits import OF_THE_PEN, ONE_TOKEN, SOLVED, edits
-from ..diagnosis.edits.making import is_square, transposed
+from ..diagnosis.edits.making import transposed
 from ..diagnosis.edits.scalars import wrong_symbols
 from ..diagnosis.places import Edit, Place, flattened, put
 from ..diagnosis.repairs import Search
@@ -23,14 +22,11 @@ from ..diagnosis.sieve import Sieve
 from ..diagnosis.solving import Solver
 from ..diagnosis.stock import Stock
 from ..premises import is_range
-from ..report import Mistake
 from .abstraction import Rewriting
 from .accused import Accused
-from .forms import peeled
+from .pen import is_index, is_misspelt, is_of_the_pen
 from .trials import Trial
 
-_NUMERIC = (Mistake.SIGN, Mistake.FACTOR)
-_STRUCTURAL = (Mistake.EXPONENT, Mistake.INDEX, Mistake.INVERSE, Mistake.ORDER, Mistake.TRANSPOSE)
 _NAMES = (t.Symbol, t.Apply, t.Expectation)
 _MAY_LOSE_A_SYMBOL = (t.Derivative, t.Integral, t.Limit, t.Expectation, t.At, t.Cases, t.Indicator, t.Matrix)
 _WORK, _LEAST_WORK = 60_000, 4_000  # as the sieve counts it
@@ -88,11 +84,11 @@ class Searcher:
 
         def first(candidates: Iterable[Edit], write: Rewriting = trial.form.write) -> Edit | None:
             affordable = takewhile(lambda _: not sieve.spent, candidates)
-            plausible = (edit for edit in affordable if _is_of_the_pen(edit, trial))
+            plausible = (edit for edit in affordable if is_of_the_pen(edit, trial))
             return next((edit for edit in plausible if sieve.lets_through(write(edit.applied()))), None)
 
         symbols = [place for place in places if isinstance(place.node, t.Symbol) and place.role == "value"]
-        if found := first(filter(_is_misspelt, edits(symbols, stock, [wrong_symbols]))):
+        if found := first(filter(is_misspelt, edits(symbols, stock, [wrong_symbols]))):
             return found
         if _strays(trial) or _is_out_of_reach(trial, sieve, side) or not sieve.points:
             return None
@@ -118,7 +114,7 @@ def _is_out_of_reach(trial: Trial, sieve: Sieve, side: int) -> bool:
     givens, other = trial.kernel.givens, trial.core.children[1 - side]
     lacked = other.free.keys() - trial.core.children[side].free.keys() - _constrained(trial)
     renamed, taken = other, all_keys(trial.core)
-    for key in (key for key in lacked if givens.domain(key) == "real" and not _is_index(key)):
+    for key in (key for key in lacked if givens.domain(key) == "real" and not is_index(key)):
         general = pattern_of(other.free[key], taken)
         renamed = substitute_family(renamed, general, primed(general, taken))
     gap = renamed is not other and sieve.points and sieve.gap(t.Relation("=", other, renamed), sieve.points[0])
@@ -130,10 +126,6 @@ def _constrained(trial: Trial) -> set[t.Key]:
     stated = [trial.kernel.unfold(premise.statement) for premise in givens.premises if not is_range(premise)]
     stated += (node for law in givens.laws.values() for node in (law.symbol, *law.parameters))
     return {key for node in stated for key in node.free}
-
-
-def _is_index(key: t.Key) -> bool:
-    return key[0] in tuple("ijkl")
 
 
 def is_rearranged(node: t.Node) -> bool:
@@ -159,7 +151,7 @@ def _strays(trial: Trial) -> set[t.Key]:
         return set()
     uses = Counter(part.key for part in trial.core.walk() if isinstance(part, t.Symbol))
     excused = _constrained(trial).union(*(part.free for part in trial.core.walk() if _may_lose_a_symbol(part)))
-    own = {key for key in trial.core.free if uses[key] == 1 and givens.domain(key) == "real" and not _is_index(key)}
+    own = {key for key in trial.core.free if uses[key] == 1 and givens.domain(key) == "real" and not is_index(key)}
     return own - excused
 
 
@@ -169,71 +161,3 @@ def _may_lose_a_symbol(node: t.Node) -> bool:
         or (isinstance(node, t.Call) and node.name in ("var", "cov"))
         or (isinstance(node, t.Mul | t.Pow) and t.ZERO in node.children)
     )
-
-
-def _is_of_the_pen(edit: Edit, trial: Trial) -> bool:
-    """An edit that adds or removes a symbol may only be undoing a substitution."""
-    place, written = edit.place, trial.reading.claim
-    claim = place.above[0]
-    if (edit.new == t.ZERO and place.role == "value") or place.node == INFINITY:
-        return False
-    if "arg" in getattr(written.children[0], "template", "") and _scales_an_objective(edit):
-        return False
-    if edit.mistake not in _NUMERIC and claim.free and any(not side.free for side in claim.children):
-        return False
-    if _is_misspelt(edit):
-        return True
-    if isinstance(place.node, t.Symbol) and place.role == "value" and _is_index(place.node.key):
-        return False
-    if edit.mistake is Mistake.SIGN and isinstance(place.parent, t.Apply) and _is_unknown(place.parent, trial):
-        return False  # The function may be even.
-    if place.role == "index" and edit.new.free and not place.node.free and _is_in_a_limit(place):
-        return False  # A size for a number can empty a sum.
-    if edit.mistake is Mistake.TRANSPOSE and _may_be_symmetric(place):
-        return False
-    if edit.mistake in _NUMERIC:
-        before, after = (_variables(node, trial.kernel.givens) for node in (place.node, edit.new))
-        stated = (key for premise in trial.kernel.givens.premises for key in premise.statement.free)
-        return before == after and edit.new.free.keys() <= {*claim.free, *place.node.free, *stated}
-    if edit.mistake is Mistake.INDEX and place.node.free and not edit.new.free:
-        return False  # A number for an index makes a special case of anything.
-    if isinstance(old := place.node, t.Symbol) and old.indices and edit.new == old.replace(indices=old.indices[::-1]):
-        return False  # Distances, kernels and covariances are symmetric in their indices.
-    if edit.mistake not in _STRUCTURAL or isinstance(place.node, t.Fold) > isinstance(edit.new, t.Fold | t.Pow):
-        return False
-    sides = zip(claim.children, edit.applied().children, strict=False)
-    return all(old.free.keys() == new.free.keys() for old, new in sides) or peeled(claim) != claim
-
-
-def _is_in_a_limit(place: Place) -> bool:
-    return any(isinstance(node, t.Fold) and at in (1, 2) for node, at in zip(place.above, place.path, strict=True))
-
-
-def _is_unknown(call: t.Apply, trial: Trial) -> bool:
-    return call.function.key not in trial.kernel.givens.definitions
-
-
-def _may_be_symmetric(place: Place) -> bool:
-    """A whole term that is square, as in `W^T S + S W`, may be known to be its own transpose."""
-    whole = isinstance(place.node, t.Mul | t.Fold) and not isinstance(place.parent, t.Mul | t.Relation)
-    return whole and is_square(place.node)
-
-
-def _scales_an_objective(edit: Edit) -> bool:
-    """A positive factor, or a power of the whole, does not move an optimum."""
-    if edit.mistake in (Mistake.SIGN, Mistake.TRANSPOSE, Mistake.INDEX):
-        return len(edit.place.path) < 2
-    return not any(isinstance(node, t.Add) for node in edit.place.above) or edit.mistake is Mistake.FACTOR
-
-
-def _variables(node: t.Node, givens: t.Givens) -> Counter[t.Key]:
-    return Counter(part.key for part in node.walk() if isinstance(part, t.Symbol) and givens.domain(part.key) != "size")
-
-
-def _is_misspelt(edit: Edit) -> bool:
-    """A letter that occurs once, where its other case stands everywhere else on the same side."""
-    old, new, claim = edit.place.node, edit.new, edit.place.above[0]
-    if not (isinstance(old, t.Symbol) and isinstance(new, t.Symbol)) or old.name == new.name:
-        return False
-    once = sum(isinstance(part, t.Symbol) and part.key == old.key for part in claim.walk()) == 1
-    return once and old.name.lower() == new.name.lower() and new.key in claim.children[edit.place.path[0]].free
