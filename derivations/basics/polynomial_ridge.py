@@ -28,7 +28,7 @@ def polynomial_ridge(d: pr.Derivation) -> None:
         r"v^T (\Phi^T (\Phi w - t) + \lambda w) + \frac12 \|\Phi v\|^2 + \frac{\lambda}{2} \|v\|^2",
         "Take any step $v$ away from $w$. Expand the squares, and group the terms by their degree in $v$.",
     )
-    rise = rise.substitute(flat, reason=f"By {flat} the first term is zero, and the others are never negative.")
+    rise.substitute(flat, reason=f"By {flat} the first term is zero, and the others are never negative.")
     d.note(r"So every step raises the error, if $\lambda > 0$ or if $\Phi$ has full column rank.")
     d.mistake(
         "The sum is often started at $m = 1$, which loses the constant term.",
@@ -38,7 +38,7 @@ def polynomial_ridge(d: pr.Derivation) -> None:
     d.mistake(
         r"The hyperparameters are $M$ and $\lambda$. The number $N$ of samples belongs to the data, and is not the"
         r" number $M + 1$ of parameters. If the two are equal, an exact fit still needs a $\Phi$ of full rank; and"
-        " data without noise has an exact fit however large $N$ is."
+        " data that lies on a polynomial of degree $M$ has an exact fit however large $N$ is."
     )
 
     d.result(w, label=r"The minimum, which is unique if $\lambda > 0$ or $\Phi$ has full column rank")

@@ -62,7 +62,7 @@ def fisher(d: pr.Derivation) -> None:
         " It moves towards the larger class, the opposite way to the MAP threshold."
     )
     d.mistake(
-        r"Some notes add the class covariances to get $S_w$. If $N_1 \ne N_2$, that gives another direction."
+        r"Some notes add the class covariances to get $S_w$. If $N_1 \ne N_2$, that can give another direction."
         r" Others use $\mu_2 - \mu_1$, which makes $C_2$ the positive class."
     )
     d.figure(
