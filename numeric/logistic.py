@@ -54,7 +54,8 @@ def _newton(X: Array, y: Array, prior: Array, tolerance: float) -> tuple[Array, 
     def loss(theta: Array) -> float:
         return float(cross_entropy(X, y, theta) + theta @ prior @ theta / 2)
 
-    theta, flat, staleness = np.zeros(X.shape[1]), not prior.any(), 0.0
+    # `staleness` bounds how far any logit has moved since the Hessian was last formed.
+    theta, flat_prior, staleness = np.zeros(X.shape[1]), not prior.any(), 0.0
     first = logistic_hessian(X, theta) + prior
     scale = np.sqrt(np.outer(first.diagonal(), first.diagonal()))
     condition, inverse = condition_and_inverse(first / scale)
@@ -76,17 +77,17 @@ def _newton(X: Array, y: Array, prior: Array, tolerance: float) -> tuple[Array, 
             continue
         staleness = 0.0
         hessian = logistic_hessian(X, theta) + prior
-        inverse = _inverse(hessian / scale, flat)
+        inverse = _inverse(hessian / scale, flat_prior)
         # Along a direction that separates the classes, the curvature dies away.
-        require(not flat or np.vdot(inverse, first / scale) < 1e13, SEPARABLE)
-    raise ValueError(SEPARABLE if flat else "X, sigma_0: the fit does not converge. Lower sigma_0")
+        require(not flat_prior or np.vdot(inverse, first / scale) < 1e13, SEPARABLE)
+    raise ValueError(SEPARABLE if flat_prior else "X, sigma_0: the fit does not converge. Lower sigma_0")
 
 
-def _inverse(hessian: Array, flat: bool) -> Array:
+def _inverse(hessian: Array, flat_prior: bool) -> Array:
     try:
         return np.linalg.inv(hessian)
     except np.linalg.LinAlgError:
-        raise ValueError(SEPARABLE if flat else "X, sigma_0: the Hessian is singular. Lower sigma_0") from None
+        raise ValueError(SEPARABLE if flat_prior else "X, sigma_0: the Hessian is singular. Lower sigma_0") from None
 
 
 def _quasi_newton(X: Array, y: Array, prior: Array, theta: Array, inverse: Array) -> Array:

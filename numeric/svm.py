@@ -101,7 +101,7 @@ class _InteriorPoint:
         for block in row_blocks(len(weights), 8 * len(system), 128):
             part = self.columns[:, block] * roots[block]
             system = system + part.dot(part.T)
-            del part
+            del part  # Otherwise two blocks are held at once.
         return system
 
     def _bold_steps(self) -> Steps:

@@ -42,7 +42,7 @@ def _changed(node: t.Node, change: Callable[[t.Node], t.Node]) -> t.Node:
     return change(node) if _parts(node) is None else node.map(lambda child: _changed(child, change))
 
 
-def _swapped(node: t.Node, values: dict[t.Node, t.Node]) -> t.Node:
+def _with_leaves(node: t.Node, values: dict[t.Node, t.Node]) -> t.Node:
     return _changed(node, lambda leaf: values.get(leaf, leaf))
 
 
@@ -57,7 +57,7 @@ def _flat_terms(node: t.Node) -> list[t.Node]:
 def centred(node: t.Node, facts: Facts) -> Iterator[t.Node]:
     """Σ xy − n x̄ȳ = Σ (x − x̄)(y − ȳ) = Σ x (y − ȳ), however the means are written, and with weights too."""
     if isinstance(node, t.Fold):
-        yield from (fold for fold, half in _centred_folds(node, facts) if half)
+        yield from (fold for fold, half_centred in _centred_folds(node, facts) if half_centred)
     terms = _flat_terms(node)
     for (k, moment), (j, correction) in permutations(enumerate(terms), 2):
         if _is_negative(moment) != _is_negative(correction):
@@ -79,17 +79,18 @@ def _centred_terms(term: t.Node, facts: Facts) -> Iterator[tuple[t.Node, set[t.K
         for inner in _leaves(meaning):
             if isinstance(inner, t.Fold) and leaves.count(leaf) == 1:
                 for fold, _ in _centred_folds(inner, facts):
-                    yield _swapped(term, {leaf: _swapped(meaning, {inner: fold})}), data(inner)
+                    yield _with_leaves(term, {leaf: _with_leaves(meaning, {inner: fold})}), data(inner)
     for product in (part for part in term.walk() if isinstance(part, t.Mul)):
         # The same in matrix notation, where XᵀY sums over the rows.
         matrices = [factor for factor in product.factors if not factor.is_scalar]
         if len(matrices) == 2 and (size := matrices[0].shape.columns) != t.ONE and _counts_samples(size):
             left, right = transpose(matrices[0]), matrices[1]
             centring = {left: _less_column_means(left), right: _less_column_means(right)}
-            yield _swapped(term, centring), data(left, right)
+            yield _with_leaves(term, centring), data(left, right)
 
 
 def _counts_samples(size: t.Node) -> bool:
+    """A guess from the letter alone."""
     return isinstance(size, t.Symbol) and size.name[0] in "NnMm"
 
 
@@ -109,7 +110,7 @@ def _centred_folds(fold: t.Fold, facts: Facts) -> Iterator[tuple[t.Node, bool]]:
         raw = [leaf for leaf in pair if not _is_deviation(facts.meaning(leaf) or leaf, fold.index)]
         if raw:
             deviations: dict[t.Node, t.Node] = {leaf: t.Add((leaf, t.Neg(_mean(fold, leaf, weight)))) for leaf in raw}
-            yield fold.replace(body=_swapped(fold.body, deviations)), len(raw) == 1
+            yield fold.replace(body=_with_leaves(fold.body, deviations)), len(raw) == 1
 
 
 def _is_deviation(node: t.Node, index: t.Symbol) -> bool:
@@ -130,16 +131,16 @@ def _mean(fold: t.Fold, value: t.Node, weight: t.Node) -> t.Node:
 def completed_squares(node: t.Node, _: Facts) -> Iterator[t.Node]:
     """aᵀMa − 2aᵀMb + bᵀMb = (a − b)ᵀM(a − b), with the middle term written once or twice."""
     terms = _flat_terms(node)
-    squared = [(k, leaf) for k, term in enumerate(terms) for leaf in _twice(term)] if len(terms) > 2 else []
+    squared = [(k, leaf) for k, term in enumerate(terms) for leaf in _squared_leaves(term)] if len(terms) > 2 else []
     for (i, a), (j, b) in combinations(squared, 2):
         if i == j or a == b or a.shape != b.shape or _is_negative(terms[i]) != _is_negative(terms[j]):
             continue
         crossed = [k for k, term in enumerate(terms) if k not in (i, j) and {a, b} <= set(_leaves(term))]
         if crossed and _is_negative(terms[crossed[0]]) != _is_negative(terms[i]):
-            square = _swapped(terms[i], {a: sub(a, b)})
+            square = _with_leaves(terms[i], {a: sub(a, b)})
             yield add(*(square if k == i else term for k, term in enumerate(terms) if k not in (j, *crossed)))
 
 
-def _twice(term: t.Node) -> list[t.Node]:
+def _squared_leaves(term: t.Node) -> list[t.Node]:
     leaves = _leaves(term)
     return [leaf for leaf in dict.fromkeys(leaves) if leaves.count(leaf) == 2 and leaf.free]

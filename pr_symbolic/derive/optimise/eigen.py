@@ -43,18 +43,16 @@ def fix_scale(problem: Problem, function: Line, sign: int) -> Line | None:
         return None
     problem.constraints.append(t.Premise(unit := t.Relation("=", base, t.ONE)))
     d.note(f"The length of {maths(unknown)} cancels, so we may fix {maths(unit)}. Any positive multiple is as good.")
-    numerator, why = (
-        replace(ratio, scalars=tuple(p for p in ratio.scalars if p not in below)),
-        "That leaves the numerator.",
-    )
+    numerator = replace(ratio, scalars=tuple(p for p in ratio.scalars if p not in below))
+    why = "That leaves the numerator."
     match numerator:
         case Term(size, ((linear, 2),)) if size * sign < 0 and is_affine(problem, linear):
             numerator, why = Term(Fraction(-sign)) * Term.of(linear), "Its sign is free too, so we may drop the square."
     return problem.define(problem.letter("g", "G"), numerator.node, why, problem.unknowns)
 
 
-def _gradient(form: t.Node, problem: Problem) -> tuple[t.Node, t.Node] | None:
-    """A and G, if the gradient is 2 A w + G with a symmetric A."""
+def _affine_gradient(form: t.Node, problem: Problem) -> tuple[t.Node, t.Node] | None:
+    """A and G, if the gradient is 2 A w + G with A symmetric or zero."""
     facts, unknown = problem.facts, problem.unknowns[0].node
     slope = collect(expose(problem.written_out(differentiate(form, facts, unknown).value), facts, unknown), facts)
     moving = total(term for term in terms_in(slope) if problem.moves(term.node))
@@ -70,7 +68,7 @@ def _gradient(form: t.Node, problem: Problem) -> tuple[t.Node, t.Node] | None:
 
 def _matrix_of(form: t.Node, problem: Problem) -> t.Node | None:
     """The symmetric A of wᵀA w + c, or of tr(WᵀA W) + c."""
-    found = _gradient(form, problem)
+    found = _affine_gradient(form, problem)
     return found[0] if found and found[0] != t.ZERO and found[1] == t.ZERO else None
 
 
@@ -110,7 +108,7 @@ class _OnFrames:
     def solves(self, function: Line) -> bool:
         problem, d = self.problem, self.problem.notebook
         plain = _matrix_of(function.right, problem) is not None
-        found = _gradient(function.right if plain else self._reduced(function.right, problem.facts), problem)
+        found = _affine_gradient(function.right if plain else self._reduced(function.right, problem.facts), problem)
         if found is None or (found[0] == t.ZERO) == (found[1] == t.ZERO):
             return False
         if found[0] == t.ZERO and (self.form.is_scalar or not isinstance(self.metric, t.Identity)):
@@ -129,17 +127,18 @@ class _OnFrames:
         """The objective where the constraint holds. A square W with WᵀW = I leaves each tr(WᵀA W) as tr(A)."""
         problem, unknown = self.problem, self.unknown
         opened = expose(inner_products(problem.written_out(node), facts), facts, unknown)
-        value = collect(replaced(self._turned(opened), facts, self.form, self.level), facts)
-        found = _gradient(value, problem) if isinstance(self.metric, t.Identity) and not self.form.is_scalar else None
+        value = collect(replaced(self._cycled(opened), facts, self.form, self.level), facts)
+        orthonormal = isinstance(self.metric, t.Identity) and not self.form.is_scalar
+        found = _affine_gradient(value, problem) if orthonormal else None
         if found is None or t.ZERO in found or not (unknown.shape.is_square or isinstance(found[0], t.Identity)):
             return value
         constant = total(term for term in terms_in(value) if not problem.moves(term.node))
         size = unknown.shape.columns if isinstance(found[0], t.Identity) else build.call("tr", found[0])
         return tidy(build.add(constant, size, inner(found[1], unknown, facts)), facts)
 
-    def _turned(self, node: t.Node) -> t.Node:
+    def _cycled(self, node: t.Node) -> t.Node:
         """tr(A W Wᵀ) = tr(WᵀA W), which may bring a Wᵀ next to a W."""
-        match node := node.map(self._turned):
+        match node := node.map(self._cycled):
             case t.Call("tr", (t.Mul((*front, last)),)) if last == t.Transpose(self.unknown):
                 return build.call("tr", build.mul(last, *front))
         return node
@@ -198,12 +197,9 @@ class _OnFrames:
         """The frame that is best aligned with a matrix M is M (MᵀM)^(-1/2)."""
         d, facts, unknown = self.problem.notebook, self.problem.facts, self.unknown
         whole = factored(terms_in(slope if self.sign < 0 else total(-term for term in terms_in(slope))), facts)
-        target, size = (
-            (Term(Fraction(1 if whole.coefficient > 0 else -1)) * replace(whole, coefficient=Fraction(1))).node,
-            abs(whole.coefficient),
-        )
+        target = (Term(Fraction(1 if whole.coefficient > 0 else -1)) * replace(whole, coefficient=Fraction(1))).node
         line, price, known = self._stationary(function, self.sign > 0)
-        weighted = build.mul(build.number(2 / size), price)
+        weighted = build.mul(build.number(2 / abs(whole.coefficient)), price)
         line = line.follows(self._equation(build.mul(unknown, weighted), target), "Gather the terms.", using=known)
         gram = tidy(build.mul(transposed(target, facts), target), facts)
         why = f"Multiply each side by its own transpose, and use {held}."

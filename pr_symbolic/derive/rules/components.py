@@ -8,7 +8,7 @@ from ...tree.functions import SIGNATURES
 from ...tree.scope import all_keys, fresh
 from .expand import Choice
 from .facts import Facts
-from .terms import Term
+from .terms import Term, delta
 from .tidy import tidy
 
 
@@ -17,12 +17,7 @@ def in_components(node: n.Node, facts: Facts, only: Choice, taken: frozenset[n.K
     return tidy(_Components(facts, only).scalar(node, taken | all_keys(node)), facts)
 
 
-def entry(matrix: n.Node, facts: Facts, *indices: n.Node) -> n.Node:
-    """One entry, in terms of the entries of the parts. A vector takes one index."""
-    return in_components(n.Entry(matrix, indices), facts, lambda _: True)
-
-
-def _own(matrix: n.Node, row: n.Node, column: n.Node) -> tuple[n.Node, ...]:
+def _indices_needed(matrix: n.Node, row: n.Node, column: n.Node) -> tuple[n.Node, ...]:
     return tuple(index for index, size in zip((row, column), matrix.shape, strict=True) if size != n.ONE)
 
 
@@ -76,7 +71,7 @@ class _Components:
             case n.Ones():
                 return n.ONE
             case n.Identity():
-                return delta(row, column)
+                return _identity_at(row, column)
             case n.Table():
                 return self.scalar(substitute(matrix.body, {matrix.row: row, matrix.column: column}), taken)
             case n.Fold("sum") if matrix.index not in (row, column):
@@ -84,14 +79,14 @@ class _Components:
             case n.Call("hadamard", pair):
                 return build.mul(*map(at, pair))
             case n.Call("diag", (vector,)) if vector.shape.is_vector:
-                return build.mul(delta(row, column), self._at(vector, row, row, taken))
+                return build.mul(_identity_at(row, column), self._at(vector, row, row, taken))
             case n.Call(name) if SIGNATURES[name].rule == "entrywise":
                 return matrix.map(at)
             case n.Apply(function, (operand,)) if self.facts.is_entrywise(matrix):
                 return n.Apply(function.replace(declared=n.SCALAR), (at(operand),))
             case n.Symbol() | n.Apply() if self.only(matrix) and (meaning := self.facts.meaning(matrix)):
                 return self._at(meaning, row, column, taken | all_keys(meaning))
-        return n.Entry(matrix, _own(matrix, row, column))
+        return n.Entry(matrix, _indices_needed(matrix, row, column))
 
     def _product(self, term: Term, row: n.Node, column: n.Node, taken: frozenset[n.Key]) -> n.Node:
         def scalar(base: n.Node) -> n.Node:
@@ -116,5 +111,5 @@ def _sum(index: n.Symbol, size: n.Node, body: n.Node) -> n.Node:
     return body if size == n.ONE else n.Fold("sum", index, n.ONE, size, body)
 
 
-def delta(a: n.Node, b: n.Node) -> n.Node:
-    return n.ONE if a == b else n.Indicator(n.Relation("=", a, b), style="delta")
+def _identity_at(row: n.Node, column: n.Node) -> n.Node:
+    return n.ONE if row == column else delta(row, column)

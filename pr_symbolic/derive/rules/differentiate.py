@@ -26,7 +26,7 @@ from .matching import flipped, inverted, transposed
 from .simplify import plain_indices
 from .squares import expose
 from .sums import pull_constants, split_sums, summed
-from .terms import Term, product, terms_in, total
+from .terms import Term, delta, product, terms_in, total
 from .tidy import collect, like_terms, tidy
 
 LAWS = {
@@ -46,7 +46,7 @@ LAWS = {
 }
 """The stable name of each law of differentiation, and how a sentence mentions it."""
 
-_PROBE = ("#u", 0)
+_PROBE_KEY = ("#u", 0)
 
 
 class Differentiated(NamedTuple):
@@ -92,7 +92,7 @@ def _jacobian(column: n.Node, facts: Facts, variable: n.Node) -> Differentiated:
         return _by_columns(column, facts, variable)
     if column.shape.columns != n.ONE or variable.shape.columns != n.ONE:
         raise Unsupported("this derivative has more than two axes, so it is not a matrix")
-    probe = n.Symbol(_PROBE[0], declared=column.shape)
+    probe = n.Symbol(_PROBE_KEY[0], declared=column.shape)
 
     def holds_probe(part: n.Node) -> bool:
         return probe.key in part.free
@@ -206,7 +206,7 @@ class _Differentiation:
         for index, size in zip(entry.indices, [size for size in entry.base.shape if size != n.ONE], strict=True):
             row = fresh(n.Symbol("j"), all_keys(entry, self.variable, adjoint.node))
             column = fresh(row, all_keys(entry, self.variable, adjoint.node, row))
-            units.append(n.Table(row, column, n.Shape(size, n.ONE), _delta(row, index)))
+            units.append(n.Table(row, column, n.Shape(size, n.ONE), delta(row, index)))
         if entry.base.shape.rows == n.ONE or len(units) == 2:
             units[-1] = n.Transpose(units[-1])
         return self._pull(entry.base, adjoint * Term(chain=tuple(units)))
@@ -216,7 +216,7 @@ class _Differentiation:
             if this != that:
                 if isinstance(this, n.Number) and isinstance(that, n.Number):
                     return []
-                adjoint = Term.of(_delta(this, that)) * adjoint
+                adjoint = Term.of(delta(this, that)) * adjoint
         return [adjoint]
 
     def _sum(self, fold: n.Fold, adjoint: Term) -> list[Term]:
@@ -230,7 +230,7 @@ class _Differentiation:
             self._note("member")
             return [summed(fold, term, self.facts, matrices=False) for term in terms]
         body = factored(terms, self.facts)
-        if len(body.chain) == 1 and _is_unit(body.chain[0], fold):
+        if len(body.chain) == 1 and _is_unit_column(body.chain[0], fold):
             column = fresh(fold.index, all_keys(fold, body.node))
             return [Term.of(n.Table(fold.index, column, body.node.shape, body.scale.node))]
         return terms_in(pull_constants(fold.replace(body=body.node), self.facts))
@@ -366,21 +366,17 @@ def _is_exponential(node: n.Node) -> bool:
     return isinstance(node, n.Pow) and build.rational(node.exponent) is None
 
 
-def _is_unit(node: n.Node, fold: n.Fold) -> bool:
+def _is_unit_column(node: n.Node, fold: n.Fold) -> bool:
     """Whether this is the column of the identity at the index, and the sum runs over all such columns."""
     whole = fold.where is None and fold.lower == n.ONE and node.shape == (fold.upper, n.ONE)
-    return whole and isinstance(node, n.Table) and node.body == _delta(node.row, fold.index)
-
-
-def _delta(a: n.Node, b: n.Node) -> n.Node:
-    return n.Indicator(n.Relation("=", a, b), style="delta")
+    return whole and isinstance(node, n.Table) and node.body == delta(node.row, fold.index)
 
 
 def _entrywise(adjoint: Term, other: n.Node) -> Term:
     matrix = build.mul(*adjoint.chain)
     if other.is_scalar or isinstance(matrix, n.Ones):
         return adjoint.scale * Term.of(other)
-    if _PROBE in matrix.free and other.shape.columns == n.ONE:
+    if _PROBE_KEY in matrix.free and other.shape.columns == n.ONE:
         # A Jacobian is read off a product, in which the probe must come last.
         return Term.of(build.call("diag", other)) * adjoint
     return adjoint.scale * Term.of(build.call("hadamard", matrix, other))

@@ -67,6 +67,11 @@ def expanded_terms(node: n.Node, facts: Facts, only: Choice) -> list[Term]:
     return _Expansion(facts, only).terms(node)
 
 
+def require_few_terms(count: int) -> None:
+    if count > _MOST_TERMS:
+        raise OverBudget(f"multiplying this out gives more than {_MOST_TERMS} terms")
+
+
 class _Expansion:
     def __init__(self, facts: Facts, only: Choice) -> None:
         self.facts, self.only = facts, only
@@ -81,8 +86,7 @@ class _Expansion:
     def _multiplied(self, sums: list[list[Term]]) -> list[Term]:
         terms = [Term()]
         for factor in sums:
-            if len(terms) * len(factor) > _MOST_TERMS:
-                raise OverBudget(f"multiplying this out gives more than {_MOST_TERMS} terms")
+            require_few_terms(len(terms) * len(factor))
             crossed = len(terms) > 1 and len(factor) > 1
             terms = [reduced(a * b, self.facts) for a in terms for b in factor]
             terms = like_terms(terms, self.facts) if crossed else terms

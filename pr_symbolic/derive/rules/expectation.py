@@ -10,7 +10,7 @@ from .expand import expanded_terms
 from .facts import Facts
 from .matching import openings
 from .sums import multiply_sums
-from .terms import Term, run_of, total
+from .terms import Term, delta, run_of, total
 from .tidy import tidy
 
 _MOMENTS: dict[str, Callable[..., tuple[n.Node, n.Node]]] = {
@@ -95,11 +95,13 @@ def _moment(body: n.Node, facts: Facts) -> n.Node | None:
         case n.Symbol() if known := _mean_and_variance(body, facts):
             return known[0]
         case n.Pow(n.Symbol() as a, n.TWO) if a.is_scalar:
-            return _second(a, a, facts, build.mul, lambda covariance: covariance)
+            return _second_moment(a, a, facts, build.mul, lambda covariance: covariance)
         case n.Mul((n.Symbol() as a, (n.Symbol() as b) | n.Transpose(n.Symbol() as b))):
-            return _second(a, b, facts, lambda x, y: n.Mul((x, build.transpose(y))), lambda covariance: covariance)
+            return _second_moment(
+                a, b, facts, lambda x, y: n.Mul((x, build.transpose(y))), lambda covariance: covariance
+            )
         case n.Mul((n.Transpose(n.Symbol() as a), *middle, n.Symbol() as b)) if not any(map(facts.is_random, middle)):
-            return _second(
+            return _second_moment(
                 a,
                 b,
                 facts,
@@ -109,7 +111,7 @@ def _moment(body: n.Node, facts: Facts) -> n.Node | None:
     return None
 
 
-def _second(
+def _second_moment(
     a: n.Symbol,
     b: n.Symbol,
     facts: Facts,
@@ -120,7 +122,7 @@ def _second(
     if first is None or second is None:
         return None
     pairs = zip(a.indices, b.indices, strict=False)
-    deltas = [n.Indicator(n.Relation("=", i, j), style="delta") for i, j in pairs if i != j]
+    deltas = [delta(i, j) for i, j in pairs if i != j]
     shared = build.mul(*deltas, of_covariance(first[1])) if a.key == b.key else n.ZERO
     return build.add(shared, of_means(first[0], second[0]))
 

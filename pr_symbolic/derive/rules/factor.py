@@ -87,7 +87,7 @@ def factored(terms: list[Term], facts: Facts) -> Term:
 
 
 def common_number(terms: list[Term]) -> Fraction:
-    """The number that a textbook takes out: one that all terms have, or the divisor of whole ones, with their sign."""
+    """The greatest common divisor of whole coefficients, or a fraction that all have. It is negative if all are."""
     sizes = {abs(term.coefficient) for term in terms}
     whole = all(size.denominator == 1 for size in sizes)
     size = Fraction(gcd(*map(int, sizes))) if whole else min(sizes) if len(sizes) == 1 else Fraction(1)

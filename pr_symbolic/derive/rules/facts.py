@@ -36,8 +36,6 @@ class Facts:
                 other == n.Transpose(matrix)
             ):
                 self._symmetric.add(matrix.key)
-            case n.Relation("=", n.Transpose(n.Symbol() as matrix), other) if other == matrix:
-                self._symmetric.add(matrix.key)
             case n.Relation(">", n.Symbol() as symbol, n.Number()) | n.Relation("<", n.Number(), n.Symbol() as symbol):
                 self._positive.add(symbol.key)
             case n.OneOf(n.Symbol() as symbol, options) if set(map(build.rational, options)) <= {-1, 1}:

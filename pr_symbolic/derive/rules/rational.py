@@ -8,15 +8,15 @@ from operator import mul
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from ...tree import OverBudget, Unsupported
+from ...tree import Unsupported
 from ...tree import nodes as n
+from .expand import require_few_terms
 from .facts import Facts
 from .matching import signature
 from .terms import Term, positive_first, product, terms_in, total
 from .tidy import reduced
 
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
-_MOST_TERMS = 400
 
 
 def lowest_terms(node: n.Node, facts: Facts) -> Term:
@@ -89,8 +89,7 @@ class _Fractions:
 
 
 def _bounded(polynomial: fmpq_mpoly) -> fmpq_mpoly:
-    if len(polynomial) > _MOST_TERMS:
-        raise OverBudget(f"multiplying this out gives more than {_MOST_TERMS} terms")
+    require_few_terms(len(polynomial))
     return polynomial
 
 

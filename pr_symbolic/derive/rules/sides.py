@@ -104,7 +104,7 @@ def _unraised(term: Term) -> Term:
 
 
 def numeric_factor(relation: n.Relation) -> n.Node:
-    """The number that every term has."""
+    """The number that can be taken out of all the terms of both sides."""
     terms = terms_in(relation.left) + terms_in(relation.right)
     return build.number(common_number(terms)) if terms else n.ONE
 

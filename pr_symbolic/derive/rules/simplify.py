@@ -94,10 +94,8 @@ class _Shortening:
     def _shortest(self, node: n.Node) -> n.Node:
         if not isinstance(node, n.Add | n.Mul | n.Div | n.Neg):
             return node
-        facts, forms = (
-            self.facts,
-            [absorb_signs(total(positive_first(terms_in(collect(node, self.facts)))), self.facts)],
-        )
+        facts = self.facts
+        forms = [absorb_signs(total(positive_first(terms_in(collect(node, facts)))), facts)]
         ways: list[Callable[[], n.Node]]
         if node.is_scalar:
             ways = [lambda: lowest_terms(node, facts).node, lambda: combine_logs(forms[0], facts)]

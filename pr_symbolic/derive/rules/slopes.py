@@ -30,7 +30,7 @@ _SLOPES: dict[str, Callable[[n.Call], n.Node]] = {
     "tanh": lambda f: build.sub(n.ONE, n.Pow(f, n.TWO)),
     "gamma": lambda f: n.Mul((f, build.call("digamma", LETTER))),
 }
-"""The commonest derivatives, which spare most problems the import of SymPy."""
+"""The commonest derivatives, each from the call f at `LETTER`. They spare most problems the import of SymPy."""
 
 _IN_ITSELF: tuple[Callable[[n.Node], n.Node], ...] = (
     lambda f: n.Mul((f, build.sub(n.ONE, f))),

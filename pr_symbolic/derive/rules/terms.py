@@ -136,6 +136,11 @@ def total(terms: Iterable[Term]) -> n.Node:
     return build.add(*(term.node for term in terms))
 
 
+def delta(a: n.Node, b: n.Node) -> n.Node:
+    """Kronecker's δ."""
+    return n.Indicator(n.Relation("=", a, b), style="delta")
+
+
 def positive_first(terms: list[Term]) -> list[Term]:
     first = next((k for k, term in enumerate(terms) if term.coefficient > 0), 0)
     return [*terms[first : first + 1], *terms[:first], *terms[first + 1 :]]
