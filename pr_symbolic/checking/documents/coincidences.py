@@ -30,7 +30,8 @@ def is_telling(accused: Accused, miss: NearMiss) -> bool:
 def _may_be_meant(accused: Accused, miss: NearMiss) -> bool:
     """Whether an opening statement may be a new definition or premise that is a token away from what is known."""
     trial, edit = miss
-    if edit.mistake is Mistake.INVERSE and any(isinstance(part, t.Transpose) for part in edit.place.node.walk()):
+    to_identity = any(isinstance(side, t.Identity) for side in trial.reading.claim.children)
+    if edit.mistake is Mistake.INVERSE and (to_identity or isinstance(edit.place.node, t.Transpose)):
         return True  # A definition is turned round with the transpose of an orthonormal basis.
     if only_drops_terms(trial.reading.claim):
         return True  # It says that the rest is zero.
