@@ -94,6 +94,7 @@ PAIRS = [
     (r"最小错误率为 $$P = \frac12 \times \frac12 = \frac{«1|3»}{4}$$", "ap", "aw"),
     (r"$$s = e^{a + b} u(0) = e^a e^{«|-»b} u(0)$$", "ap", "au"),
     (r"Suppose $X^T X w = X^T y$. Hence $$w = (X^T X)«^{-1}|» X^T y$$", "ap", "aw"),
+    (r"$$s = (C y)^T A (C y) = y^T C«^T|» A C y$$", "ap", "aw"),
     # Slips that change how the step is read.
     (r"$$s = \sum_{t=1}^N \|m - x_t\|^2 = \sum_{t=1}^N (m - x_t)«^T|» (m - x_t)$$", "ap", "aw"),
     (r"$$s = \mathbf{w}^T \mathbf{A} \mathbf{x} = \mathbf{x}«^T|» \mathbf{A}^T \mathbf{w}$$", "ap", "aw"),
@@ -121,6 +122,15 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
+        (r"$$s = U^T D^T L^T = U^T D L^T$$", "au"),
+        (r"Let $l(s) = \log s^2$. Then $$\frac{\partial}{\partial s^2} l(s^2) = \frac{1}{s^2}$$", "aa"),
+        (r"$$\sum\displaylimits_{n=1}^2 n = 3$$", "p"),
+        (r"$(uv)' = u'v + uv'$", "a"),
+        (r"$(\sin x)^{(n)} = \sin(x + n \frac{\pi}{2})$", "a"),
+        (r"$$s = f'(-\frac12) = f'(\frac12)$$", "au"),
+        (r"Then $x_1 = x_2 = x_3 = 0$.", "auu"),
+        (r"$$A = (C^T)^{-1} E C^{-1} = (C^{-1})^T C^{-1}$$", "ap"),
+        (r"$$w = \sum_{i=1}^N a_i x_i = \sum_{i \ne n} a_i x_i$$", "au"),
         (r"$$u^T u + v^T v = u^T u + v^T v + u^T v + v^T u$$", "a"),
         (r"$$p_i = \frac{e^{o_i}}{\sum_{k=1}^K e^{o_k}}$$ $$\frac{\partial p_i}{\partial o_j} = -p_i p_j$$", "au"),
         (r"$$F(x) = 2x + x = 4x$$ and so $F(2y) = 8y$.", "awp"),

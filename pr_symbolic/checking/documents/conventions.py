@@ -17,7 +17,7 @@ _OFTEN_ORTHONORMAL = r"[QUVWPROZ]|\\Phi"
 _OFTEN_PROJECTIONS = r"[HPMCJ]|\\Pi"
 _NEVER_SYMMETRIC = r"[XYZUV]|\\Phi"
 _SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:S_.+|\\Lambda.*)"
-_SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCKHPQMLV]|\\Omega).*"
+_SOMETIMES_SYMMETRIC = r"(?:\\(?:hat|tilde)\{)?(?:[SCDKHPQMLV]|\\Omega).*"
 
 
 class Supposition(NamedTuple):
@@ -147,7 +147,7 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
 def _doubled(node: t.Node) -> Iterator[t.Node]:
     """`A + A` and `A S A` have lost a transpose, unless the letter is one that is often symmetric."""
     operands = node.children if isinstance(node, t.Add | t.Mul) else ()
-    plain = (each for each in operands if isinstance(each, t.Symbol) and each.name in ("A", "B"))
+    plain = (each for each in operands if isinstance(each, t.Symbol) and each.name in tuple("ABCFLQR"))
     return (each for each in plain if operands.count(each) > 1)
 
 

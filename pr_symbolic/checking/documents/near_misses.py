@@ -67,7 +67,8 @@ class Searcher:
             self._seen.add(key)
             search = Search(self._accused.slip(trial))
             named = self._accused.opens and isinstance(trial.reading.claim.children[0], _NAMES)
-            sides = range(self._accused.left_is_sound or named, len(trial.reading.claim.children))
+            set_to_zero = not self._accused.opens and trial.reading.claim.children[-1] == t.ZERO
+            sides = range(self._accused.left_is_sound or named or set_to_zero, len(trial.reading.claim.children))
             for side in reversed(sides) if search.places else ():
                 if self._work < _LEAST_WORK:
                     break

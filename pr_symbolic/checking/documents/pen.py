@@ -40,12 +40,12 @@ def is_index(key: t.Key) -> bool:
 
 
 def _makes_a_special_case(edit: Edit) -> bool:
-    """A zero for a term, a number for an index, or limits that leave a sum one term or none."""
+    """A zero for a term, a number for an index, or other terms for a sum."""
     place, old, new = edit.place, edit.place.node, edit.new
     if place.role == "index":
         return old == INFINITY or (not new.free if old.free else bool(new.free) and _is_in_a_limit(place))
-    if isinstance(old, t.Fold) and edit.mistake is Mistake.INDEX and not isinstance(new, t.Fold):
-        return True
+    if isinstance(old, t.Fold) and edit.mistake is Mistake.INDEX:
+        return not isinstance(new, t.Fold) or new.where != old.where
     return place.role == "value" and (
         new == t.ZERO or old == INFINITY or (isinstance(old, t.Symbol) and is_index(old.key))
     )
@@ -56,6 +56,8 @@ def _may_change_nothing(edit: Edit, trial: Trial) -> bool:
     place, old = edit.place, edit.place.node
     if "arg" in getattr(trial.reading.claim.children[0], "template", "") and _scales_an_objective(edit):
         return True
+    if edit.mistake is Mistake.SIGN and isinstance(place.parent, t.At) and place.path[-1] == 2:
+        return True  # The derivative may be even.
     if edit.mistake is Mistake.SIGN and isinstance(place.parent, t.Apply):
         return place.parent.function.key not in trial.kernel.givens.definitions  # The function may be even.
     if isinstance(old, t.Symbol) and old.indices and edit.new == old.replace(indices=old.indices[::-1]):

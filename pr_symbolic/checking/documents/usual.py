@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from ...notation.reading.outline import names_in
 from .scope import Fact
 
+_APPLIED_E = r"E\}?\s*(?:_|\\left|\\[bB]ig|[(\[])"
+
 
 def usual_facts(text: str) -> Iterator[Fact]:
     """Each is a guess to be tried, and `words` says what it is."""
@@ -27,6 +29,8 @@ def usual_facts(text: str) -> Iterator[Fact]:
     if sigmoid := re.search(r"(\\sigma|σ)\s*(?:\\left|\\[bB]igg?l?)?\(", text):
         words = "σ is the logistic function"
         yield Fact(rf"{sigmoid[1]}(u) := \frac{{1}}{{1 + e^{{-u}}}}", r"\sigma", frozenset(), words=words)
+    if "E" in names and re.search(r"\^\s*\{?\s*(?:T|-1)|\\lambda", text) and not re.search(_APPLIED_E, text):
+        yield Fact("E := I", "E", frozenset(), words="E is the identity")
     if "X" in names and r"\mu_X" in names:
         yield Fact(r"\mu_X := E[X]", r"\mu_X", frozenset("X"), words="μ_X is the mean of X")
 

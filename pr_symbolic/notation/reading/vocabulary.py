@@ -241,7 +241,10 @@ TOKENS: dict[str, Entry] = {
     **_same("space", r"\, \; \: \> ~ \space \enspace \thinspace \medspace \thickspace"),
     **_same("wide", r"\quad \qquad \hfill"),
     **_same("ignored", r"\! $ \( \) \[ \] \- \/"),
-    **_same("ignored", _commands("limits nolimits displaystyle textstyle scriptstyle nonumber notag hline rm it sf")),
+    **_same(
+        "ignored",
+        _commands("limits nolimits displaylimits displaystyle textstyle scriptstyle nonumber notag hline rm it sf"),
+    ),
     **_same("ignored", _commands("small large Large tiny footnotesize normalsize strut allowbreak qed qedhere")),
     **_same("ignored", _commands("checkmark square blacksquare Box negthinspace boldmath pause mathstrut relax")),
     **_same("ignored", _commands("scriptscriptstyle scriptsize LARGE huge Huge displaybreak nobreak protect xspace")),
