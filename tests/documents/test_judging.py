@@ -94,7 +94,7 @@ PAIRS = [
     (r"最小错误率为 $$P = \frac12 \times \frac12 = \frac{«1|3»}{4}$$", "ap", "aw"),
     (r"$$s = e^{a + b} u(0) = e^a e^{«|-»b} u(0)$$", "ap", "au"),
     (r"Suppose $X^T X w = X^T y$. Hence $$w = (X^T X)«^{-1}|» X^T y$$", "ap", "aw"),
-    (r"$$s = (C y)^T A (C y) = y^T C«^T|» A C y$$", "ap", "aw"),
+    (r"$$s = (\mathbf C y)^T A (\mathbf C y) = y^T \mathbf C«^T|» A \mathbf C y$$", "ap", "aw"),
     # Slips that change how the step is read.
     (r"$$s = \sum_{t=1}^N \|m - x_t\|^2 = \sum_{t=1}^N (m - x_t)«^T|» (m - x_t)$$", "ap", "aw"),
     (r"$$s = \mathbf{w}^T \mathbf{A} \mathbf{x} = \mathbf{x}«^T|» \mathbf{A}^T \mathbf{w}$$", "ap", "aw"),

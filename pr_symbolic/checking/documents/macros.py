@@ -18,6 +18,7 @@ MAX_EXPANSION = 20_000
 """The characters that one use of a macro may write, counting those of the macros inside it."""
 
 _MOST_MALFORMED = 8
+_MOST_RUNAWAYS = 2  # Each costs a whole expansion to find.
 _COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)", re.DOTALL)
 _USE = re.compile(rf"\\(?:begin|end)\{{[A-Za-z*]+\}}|{_COMMAND.pattern}", re.DOTALL)
 _OPENS_MATHS = rf"\\begin\{{(?:{DISPLAYS}|array|[a-zA-Z]?matrix|cases|aligned|split)|\\\[|\$"
@@ -155,7 +156,7 @@ class Macros:
                 name = excerpt.text[use[0] : use[1]]
                 self.problems.append(f"{excerpt.place(use[0])}: {name} grows past {MAX_EXPANSION:,} characters")
                 self._runaways += 1
-                if self._runaways > _MOST_MALFORMED:
+                if self._runaways > _MOST_RUNAWAYS:
                     raise DocumentError(self.problems[-1])
                 self.known.pop(name, None)
                 del source.frames[1:], done[kept:]
