@@ -119,6 +119,7 @@ def _convicted(accused: Accused, trial: Trial, miss: NearMiss | None) -> Blame:
     scalars = all(symbol.is_scalar for symbol in trial.core.free.values())
     # An equation in one unknown, solved with no word between the lines, leaves nothing unsaid.
     bare = accused.arrow and scalars and len(trial.core.free) == 1 and is_closed(trial, accused)
+    bare = bare and not any(each.parameters for each in trial.kernel.givens.definitions.values())
     if not (edit or bare or is_plain(trial)):
         return Blame(trial, doubt=_UNSTATED, may_be_new=bool(accused.source or trial.facts))
     if not bare and (condition := excuse(trial, edit and edit.mistake)):

@@ -33,9 +33,15 @@ def _may_be_meant(accused: Accused, miss: NearMiss) -> bool:
     to_identity = any(isinstance(side, t.Identity) for side in trial.reading.claim.children)
     if edit.mistake is Mistake.INVERSE and (to_identity or isinstance(edit.place.node, t.Transpose)):
         return True  # A definition is turned round with the transpose of an orthonormal basis.
+    if any(fact.name == accused.name and not fact.names for fact in trial.facts if fact.name):
+        return True  # A name that had a number in one case is given a formula.
     if only_drops_terms(trial.reading.claim):
         return True  # It says that the rest is zero.
-    if miss.is_trivial and (accused.may_be_new or _is_abstract_or_indexed(miss)):
+    supposed = any(map(accused.is_premise, trial.facts))
+    calls = (part for part in trial.reading.claim.walk() if isinstance(part, t.Apply))
+    if supposed and any(is_abstract(call, trial.kernel.givens) for call in calls):
+        return True  # A function that is even in one case is odd in the next.
+    if miss.is_trivial and (accused.may_be_new or supposed or _is_abstract_or_indexed(miss)):
         return True
     if accused.may_be_new and not trial.facts and edit.mistake in (Mistake.ORDER, Mistake.TRANSPOSE):
         return True  # People do suppose that matrices commute, or that a product is symmetric.
