@@ -122,7 +122,8 @@ def test_a_slip_is_found_and_its_true_neighbour_passes(text, right, wrong):
     ("text", "expected"),
     [
         (r"$$y = 2x$$ $$y = 3x$$", "aa"),
-        (r"Suppose $g(-x) h(x) + x^2 = -g(x) h(x)$. In another case, $$g(-x) h(x) + x^2 = g(x) h(x)$$", "aa"),
+        (r"Suppose $g(-x) h(x) + x^2 = -g(x) h(x)$. In another case, $$g(-x) h(x) + x^2 = g(x) h(x)$$", "au"),
+        (r"Suppose $f(-x) = f(x)$. For an odd one, $f(-x) = -f(x) \Rightarrow f'(-x) = f'(x)$.", "auu"),
         (r"Take $f = 0$ and $a = b$. Complete the square: $$f = (a + b)^2 + (a - b)^2 b^2$$", "aaa"),
         (r"$$s = U^T D^T L^T = U^T D L^T$$", "au"),
         (r"Let $l(s) = \log s^2$. Then $$\frac{\partial}{\partial s^2} l(s^2) = \frac{1}{s^2}$$", "aa"),

@@ -123,6 +123,9 @@ class Passage:
         self._learnt += [ruling.fact] if ruling.fact else []
         self._is_equation |= ruling.carries_on or ruling.fact is not None
         self._carries_on |= ruling.carries_on
+        # What an arrow leads to is worked out from this, whether or not this could be judged.
+        leads_on = step.opens and bool(self.ahead) and self.ahead[0].arrow
+        self._is_equation |= leads_on and ruling.judged.link.verdict is Verdict.UNDECIDED
         return ruling.judged
 
     def _stated(self, step: Step) -> Judged:
