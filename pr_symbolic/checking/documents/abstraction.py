@@ -15,6 +15,7 @@ from ...tree.unfold import Unfolder
 
 Rewriting = Callable[[t.Node], t.Node]
 
+HOLE = r"#(\d+)"
 _REWRITTEN = (t.Opaque, t.Derivative, t.Integral)
 _LARGEST_PREMISE = 24
 _OVER_VALUES = r"\\(sum|prod|max|min|int)(?![a-z])"
@@ -73,9 +74,9 @@ class Abstraction:
         self.givens = _bearing_on(self.claim, rewritten(givens, self).plus(*dict.fromkeys(self._counts)))
 
     def __call__(self, node: t.Node) -> t.Node:
-        if not any(isinstance(part, _REWRITTEN) for part in node.walk()):
-            return node
         if node not in self._done:
+            if not any(isinstance(part, _REWRITTEN) for part in node.walk()):
+                return node
             self._done[node] = self._rewritten(node)
         return self._done[node]
 
@@ -175,4 +176,4 @@ def _bearing_on(claim: t.Node, givens: t.Givens) -> t.Givens:
 
 
 def _holes(template: str, node: t.Opaque) -> list[t.Node]:
-    return [node.arguments[int(hole)] for hole in re.findall(r"#(\d+)", template)]
+    return [node.arguments[int(hole)] for hole in re.findall(HOLE, template)]

@@ -28,6 +28,10 @@ class Supposition(NamedTuple):
     mimics: tuple[Mistake, ...] = ()
 
 
+def is_index(key: t.Key) -> bool:
+    return key[0] in tuple("ijkl")
+
+
 def general(symbol: t.Symbol) -> t.Symbol:
     """Any member of the symbol's family."""
     letters = tuple(map(t.Symbol, "ijkl"[: len(symbol.indices)]))
@@ -131,7 +135,7 @@ def excuses(claim: t.Node, givens: t.Givens, written: Sequence[t.Node]) -> Itera
             yield Supposition(
                 _every(symbol, t.Relation("=", call("dot", symbol, symbol), t.ONE)), f"{name} is a unit vector"
             )
-    letters = [symbol for key, symbol in claim.free.items() if key[0] in tuple("ijkl") and not symbol.indices]
+    letters = [symbol for key, symbol in claim.free.items() if is_index(key) and not symbol.indices]
     if len(letters) == 2:
         for case in (t.Relation("=", *letters), t.Relation("!=", *letters)):
             yield Supposition((t.Premise(case),), to_text(case))

@@ -39,9 +39,10 @@ class Hearing:
     @cached_property
     def is_new_name(self) -> bool:
         """Whether one side is a name that nothing has been said of."""
+        if not self.fact.name:
+            return False
         step = self.step
-        contexts = [*self.contexts(step.left.text, step.right.text), *self.solving(self.scope.equation, step.text)]
-        return bool(self.fact.name) and not any(contexts)
+        return not any([*self.contexts(step.left.text, step.right.text), *self.solving(self.scope.equation, step.text)])
 
     def contexts(self, left: str, right: str) -> list[Context]:
         """The sets of facts under which two sides may be equal."""

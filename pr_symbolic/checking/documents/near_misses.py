@@ -24,7 +24,8 @@ from ..diagnosis.stock import Stock
 from ..premises import is_range
 from .abstraction import Rewriting
 from .accused import Accused
-from .pen import is_index, is_misspelt, is_of_the_pen
+from .conventions import is_index
+from .pen import is_misspelt, is_of_the_pen
 from .trials import Trial
 
 _NAMES = (t.Symbol, t.Apply, t.Expectation)

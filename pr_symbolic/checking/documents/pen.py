@@ -9,6 +9,7 @@ from ...kernel.conditions import INFINITY
 from ..diagnosis.edits.making import is_square
 from ..diagnosis.places import Edit, Place
 from ..report import Mistake
+from .conventions import is_index
 from .forms import peeled
 from .trials import Trial
 
@@ -33,10 +34,6 @@ def is_of_the_pen(edit: Edit, trial: Trial) -> bool:
     sides = zip(claim.children, edit.applied().children, strict=False)
     kept = all(old.free.keys() == new.free.keys() for old, new in sides) or peeled(claim) != claim
     return edit.mistake in _STRUCTURAL and kept
-
-
-def is_index(key: t.Key) -> bool:
-    return key[0] in tuple("ijkl")
 
 
 def _makes_a_special_case(edit: Edit) -> bool:

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from ... import tree as t
 from ...notation.latex import to_latex
-from .abstraction import Rewriting
+from .abstraction import HOLE, Rewriting
 
 _PROBABILITY = r"(?:#0|\\Pr)\((?P<events>[^|;()]*?)(?:\\mid(?P<given>[^|;()]*?))?(?P<parameters>;[^|()]*)?\)"
 _LAW = r"(?:\\hat\{)?[pPqQ]\}?(?:_.*|\^.*)?"
 _GREEK = r"\\(?:[Tt]heta|mu|[Ss]igma|[Pp]hi|pi|alpha|beta|lambda|Psi|eta)"
 _COMMA = r"(?<!\\dots),(?!\s*\\dots)"  # `x_1, ..., x_n` is one event
-_HOLE = r"#(\d+)"
 _MOST_SUMMED = 2
 
 
@@ -51,8 +50,7 @@ def _read(node: t.Node) -> _Probability | None:
 def _events(listed: str, arguments: tuple[t.Node, ...]) -> list[_Event]:
     pieces = filter(None, (piece.strip("; ") for piece in re.split(_COMMA, listed)))
     return [
-        _Event(re.sub(_HOLE, "#0", piece), tuple(arguments[int(k)] for k in re.findall(_HOLE, piece)))
-        for piece in pieces
+        _Event(re.sub(HOLE, "#0", piece), tuple(arguments[int(k)] for k in re.findall(HOLE, piece))) for piece in pieces
     ]
 
 
@@ -67,7 +65,7 @@ def _joint(law: t.Symbol, events: list[_Event]) -> t.Node:
     )
     arguments = (*(argument for event in listed for argument in event.arguments), *law.indices)
     holes = iter(range(len(arguments)))
-    inside = ", ".join(re.sub(_HOLE, lambda _: f"#{next(holes)}", event.template) for event in listed)
+    inside = ", ".join(re.sub(HOLE, lambda _: f"#{next(holes)}", event.template) for event in listed)
     name = " ".join([law.name[0].lower() + law.name[1:], *(event.variable for event in listed)])
     return t.Opaque(rf"\Pr_{{{name}}}({inside})", arguments, style="joint")
 

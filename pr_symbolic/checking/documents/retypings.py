@@ -70,9 +70,11 @@ def stray_indices(text: str, start: int) -> Iterator[Retyping]:
 
 def around_dots(text: str, start: int) -> Iterator[Retyping]:
     """Each sign, digit and index letter from `start` on is changed in the ways that it is often mistyped."""
+    if not re.search(_DOTS, text[start:]):
+        return
     atoms = [atom for atom in walk(layout(text)) if atom.start >= start]
     letters = dict.fromkeys(atom.text for atom in atoms if atom.kind == "letter" and atom.text in _INDICES)
-    for atom in atoms if re.search(_DOTS, text[start:]) else ():
+    for atom in atoms:
         if atom.kind == "sign":
             yield _replacing(text, atom, "+" if atom.text == "-" else "-", Mistake.SIGN)
         elif atom.kind == "number" and atom.text.isdigit():
